@@ -1,0 +1,25 @@
+//! Bytes to records, and paths into them. This crate knows nothing of mappings.
+//!
+//! [`open`] takes an [`Input`], its [`Settings`] and the [`Selector`]s that will be read, and gives a [`Reader`].
+//! Readers stream, and give the same records however the input's reads are cut.
+
+mod describe;
+mod error;
+mod flat;
+mod format;
+mod input;
+mod reader;
+mod record;
+mod segments;
+mod settings;
+mod structured;
+
+pub use describe::{Description, Element, Group, Layout, RecordChoice, ValueHint};
+pub use encoding_rs::Encoding;
+pub use error::{Notice, PathError, ReadError, RecordFault, Setting};
+pub use flat::Row;
+pub use format::{Format, check_path, open, record_choices, replay};
+pub use input::Input;
+pub use reader::{Position, Reader, Start};
+pub use record::{Cell, Content, NodeId, Origin, Record, Tree};
+pub use settings::{Header, Locator, Selector, Settings, Usage};
