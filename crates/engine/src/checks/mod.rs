@@ -1,0 +1,5 @@
+//! The checks.
+
+use crate::vocabulary::CheckDeclaration;
+
+pub(crate) const ALL: &[CheckDeclaration] = &[];

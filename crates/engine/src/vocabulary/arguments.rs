@@ -1,0 +1,134 @@
+//! The arguments that steps and checks take.
+//!
+//! A step is built from plain values. Where an argument is a source in braces, the engine builds the step again
+//! whenever that value changes, so no step has to know about sources.
+
+use std::sync::Arc;
+
+use crate::{Constant, Value};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: ParameterKind,
+    pub required: bool,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    Text,
+    /// One text, or a list of them.
+    Texts,
+    /// Any one value, which keeps its type if it comes from a source.
+    Value,
+    Integer,
+    Boolean,
+    Choice(&'static [&'static str]),
+    /// A regular expression.
+    Pattern,
+    /// One strftime format, or a list of them.
+    DateFormats,
+    /// The name of one of the mapping's `tables`.
+    Table,
+}
+
+impl Parameter {
+    pub const fn required(name: &'static str, kind: ParameterKind, help: &'static str) -> Self {
+        Self { name, kind, required: true, help }
+    }
+
+    pub const fn optional(name: &'static str, kind: ParameterKind, help: &'static str) -> Self {
+        Self { name, kind, required: false, help }
+    }
+}
+
+/// One of a mapping's `tables`, in the order written. No key comes twice.
+#[derive(Debug, PartialEq)]
+pub struct Table {
+    pub name: String,
+    pub entries: Vec<(String, Constant)>,
+}
+
+/// Arguments that fit their parameters' kinds, the required ones among them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Arguments {
+    pub(crate) given: Vec<(&'static str, Vec<Constant>)>,
+    pub(crate) table: Option<Arc<Table>>,
+}
+
+impl Arguments {
+    fn values(&self, name: &str) -> Option<&[Constant]> {
+        self.given.iter().find(|(given, _)| *given == name).map(|(_, values)| values.as_slice())
+    }
+
+    /// Absent if not given.
+    pub fn value(&self, name: &str) -> Value<'_> {
+        self.values(name).and_then(<[Constant]>::first).map_or(Value::Absent, Constant::value)
+    }
+
+    /// `None` if not given; it may be given as empty text.
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.values(name).map(|_| self.value(name).to_string())
+    }
+
+    pub fn texts(&self, name: &str) -> Vec<String> {
+        self.values(name).unwrap_or_default().iter().map(|constant| constant.value().to_string()).collect()
+    }
+
+    pub fn integer(&self, name: &str) -> Option<i64> {
+        whole_number(self.value(name))
+    }
+
+    /// False if not given.
+    pub fn flag(&self, name: &str) -> bool {
+        self.text(name).is_some_and(|text| text.eq_ignore_ascii_case("true"))
+    }
+
+    pub fn table(&self) -> Option<&Arc<Table>> {
+        self.table.as_ref()
+    }
+}
+
+fn whole_number(value: Value<'_>) -> Option<i64> {
+    value.to_number().filter(|number| number.is_integer())?.try_into().ok()
+}
+
+impl ParameterKind {
+    pub(crate) fn takes_list(self) -> bool {
+        matches!(self, Self::Texts | Self::DateFormats)
+    }
+
+    /// What the kind expects, if this value is something else.
+    pub(crate) fn mismatch(self, value: Value<'_>) -> Option<String> {
+        let is_among = |words: &[&str]| words.contains(&value.to_string().as_str());
+        match self {
+            Self::Integer if whole_number(value).is_none() => Some("a whole number".into()),
+            Self::Boolean if !is_among(&["true", "false", "True", "False", "TRUE", "FALSE"]) => {
+                Some("true or false".into())
+            }
+            Self::Choice(choices) if !is_among(choices) => Some(format!("one of {}", choices.join(", "))),
+            _ => None,
+        }
+    }
+}
+
+/// Arguments that a step or check cannot work with.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArgumentError {
+    /// The parameter to underline. If it was not given, the step's name is underlined.
+    pub parameter: &'static str,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl ArgumentError {
+    pub fn new(parameter: &'static str, message: impl Into<String>) -> Self {
+        Self { parameter, message: message.into(), hint: None }
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+}

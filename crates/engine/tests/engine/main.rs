@@ -1,0 +1,3 @@
+//! Mapping and sample in, rows and diagnostics out.
+
+mod yaml;
