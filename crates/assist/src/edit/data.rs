@@ -135,7 +135,7 @@ impl Data {
         match (entries.iter().position(|(name, _)| name == key), value) {
             (Some(at), Some(value)) => entries[at].1 = value,
             (Some(at), None) => drop(entries.remove(at)),
-            (None, Some(value)) => entries.insert(place_for(key, &entries), (key.into(), value)),
+            (None, Some(value)) => entries.insert(place_for(key, &entries, INNER_KEYS), (key.into(), value)),
             (None, None) => {}
         }
         Self::Map(entries)
@@ -151,16 +151,16 @@ impl Data {
     }
 }
 
-/// Where a new key reads best among a map's keys.
-fn place_for(key: &str, entries: &[(String, Data)]) -> usize {
-    const DOCUMENT: &[&str] =
-        &["description", "source", "target", "tables", "links", "mappings", "validations", "output", "tests"];
-    const RULE: &[&str] = &["target", "use", "each", "where", "source", "value", "transform", "when", "mappings"];
-    const SOURCE: &[&str] = &["format", "encoding", "delimiter", "header", "sheet", "record", "where", "fields"];
-    let is_document = entries.iter().all(|(name, _)| DOCUMENT.contains(&name.as_str()))
-        && entries.first().is_none_or(|(name, _)| name != "target" || !RULE.contains(&key));
-    let orders = if is_document { [DOCUMENT, RULE, SOURCE] } else { [RULE, SOURCE, DOCUMENT] };
-    let Some(order) = orders.into_iter().find(|order| order.contains(&key)) else { return entries.len() };
+/// The order in which keys read best: at the top of a document, and anywhere below.
+pub(super) const DOCUMENT_KEYS: &[&[&str]] =
+    &[&["description", "source", "target", "tables", "links", "mappings", "validations", "output", "tests"]];
+pub(super) const INNER_KEYS: &[&[&str]] = &[
+    &["target", "use", "each", "where", "source", "value", "transform", "when", "mappings"],
+    &["format", "encoding", "delimiter", "header", "sheet", "record", "fields"],
+];
+
+pub(super) fn place_for(key: &str, entries: &[(String, Data)], orders: &[&[&str]]) -> usize {
+    let Some(order) = orders.iter().find(|order| order.contains(&key)) else { return entries.len() };
     let rank = |name: &str| order.iter().position(|known| *known == name);
     entries.iter().rposition(|(name, _)| rank(name) < rank(key)).map_or(0, |before| before + 1)
 }

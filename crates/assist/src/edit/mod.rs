@@ -34,7 +34,11 @@ pub enum Change {
     Insert(Path, usize, Data),
     /// Takes out a key or an item, if it is there.
     Remove(Path),
-    Move { list: Path, from: usize, to: usize },
+    Move {
+        list: Path,
+        from: usize,
+        to: usize,
+    },
 }
 
 impl Change {
@@ -66,7 +70,7 @@ impl Change {
         if matches!(self, Self::Remove(path) if document.at(path).is_none()) {
             return Ok(());
         }
-        let site = self.site().0.iter().try_fold(document, reach).ok_or(EditError::NoSuchPlace)?;
+        let site = self.site().0.iter().enumerate().try_fold(document, reach).ok_or(EditError::NoSuchPlace)?;
         match (self, site) {
             (Self::Set(_, data), site) => *site = data.clone(),
             (Self::Insert(_, index, item), site) => {
@@ -86,15 +90,20 @@ impl Change {
     }
 }
 
-fn reach<'d>(data: &'d mut Data, part: &Part) -> Option<&'d mut Data> {
-    if let Part::Key(key) = part
-        && data.get(key).is_none()
-        && (data.is_blank() || matches!(data, Data::Map(_)))
-    {
-        *data = std::mem::replace(data, Data::BLANK).with(key, Some(Data::BLANK));
+/// One step down a path, adding the key if it is missing.
+fn reach<'d>(data: &'d mut Data, (depth, part): (usize, &Part)) -> Option<&'d mut Data> {
+    if data.is_blank() {
+        *data = Data::Map(Vec::new());
     }
     match (part, data) {
-        (Part::Key(key), Data::Map(entries)) => entries.iter_mut().find(|(name, _)| name == key).map(|(_, data)| data),
+        (Part::Key(key), Data::Map(entries)) => {
+            let at = entries.iter().position(|(name, _)| name == key).unwrap_or_else(|| {
+                let at = data::place_for(key, entries, if depth == 0 { data::DOCUMENT_KEYS } else { data::INNER_KEYS });
+                entries.insert(at, (key.clone(), Data::BLANK));
+                at
+            });
+            Some(&mut entries[at].1)
+        }
         (Part::Index(index), Data::List(items)) => items.get_mut(*index),
         _ => None,
     }

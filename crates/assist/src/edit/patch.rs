@@ -270,7 +270,11 @@ impl<'t> Patch<'t> {
             }
         }
         let mut moved = slots.clone();
-        if from < to { moved.rotate_left(1) } else { moved.rotate_right(1) }
+        if from < to {
+            moved.rotate_left(1)
+        } else {
+            moved.rotate_right(1)
+        }
         for (slot, source) in slots.into_iter().zip(moved) {
             self.put(slot, &layout.text[source]);
         }

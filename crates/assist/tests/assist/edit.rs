@@ -33,7 +33,11 @@ fn a_new_rule_takes_its_neighbours_style() {
 
 #[test]
 fn missing_keys_are_made_in_their_usual_place() {
-    check("target: member\n", Change::set(path!["source", "format"], "CSV"), "source:\n  format: CSV\ntarget: member\n");
+    check(
+        "target: member\n",
+        Change::set(path!["source", "format"], "CSV"),
+        "source:\n  format: CSV\ntarget: member\n",
+    );
     check("# Notes", Change::set(path!["target"], "member"), "# Notes\ntarget: member\n");
     check(
         "mappings:\n  - target: a\n    when: x\n",

@@ -19,10 +19,12 @@ const RULES: [&str; 7] = [
 const FLOW_RULES: [&str; 2] = ["{target: a, source: 'é'}", "{\"target\": \"b\", \"transform\": [\"trim\"]}"];
 
 fn document() -> impl Strategy<Value = String> {
-    let block = (prop::collection::vec(prop::sample::select(&RULES[..]), 1..5), 0..4usize).prop_map(|(rules, indent)| {
-        let lines = rules.concat().lines().map(|line| format!("{}{line}\n", " ".repeat(indent))).collect::<String>();
-        format!("mappings:  # règles\n{lines}")
-    });
+    let block =
+        (prop::collection::vec(prop::sample::select(&RULES[..]), 1..5), 0..4usize).prop_map(|(rules, indent)| {
+            let lines =
+                rules.concat().lines().map(|line| format!("{}{line}\n", " ".repeat(indent))).collect::<String>();
+            format!("mappings:  # règles\n{lines}")
+        });
     let flow = prop::collection::vec(prop::sample::select(&FLOW_RULES[..]), 1..4)
         .prop_map(|rules| format!("mappings: [\n  {}\n  ]\n", rules.join(", # next\n  ")));
     let ending = prop::sample::select(&["", "\n# The end", "tables: {sex: {F: female}}\nvalidations:\n"][..]);
@@ -78,7 +80,10 @@ fn replay(text: &str, edits: &[TextEdit]) -> (String, Vec<TextEdit>) {
     let (mut result, mut undo, mut passed) = (String::new(), Vec::new(), 0);
     for edit in edits {
         result += &text[passed..edit.span.start];
-        undo.push(TextEdit { span: result.len()..result.len() + edit.text.len(), text: text[edit.span.clone()].into() });
+        undo.push(TextEdit {
+            span: result.len()..result.len() + edit.text.len(),
+            text: text[edit.span.clone()].into(),
+        });
         result += &edit.text;
         passed = edit.span.end;
     }
@@ -92,8 +97,11 @@ fn other_lines<'t>(text: &'t str, change: &Change) -> Vec<&'t str> {
     let root = fieldloom_engine::yaml::parse(text).0.unwrap();
     let is_only_rule = root.get("mappings").unwrap().one_or_many().len() == 1 && path.0.len() == 2;
     let depth = if path.0[0] == "mappings".into() && !is_only_rule { 2 } else { 1 };
-    let Some(node) = Path(path.0.iter().take(depth).cloned().collect()).find(&root) else { return text.lines().collect() };
-    let start = if depth == 1 || path.0.len() == 1 { node.span.start } else { text[..node.span.start].trim_end().len() };
+    let Some(node) = Path(path.0.iter().take(depth).cloned().collect()).find(&root) else {
+        return text.lines().collect();
+    };
+    let start =
+        if depth == 1 || path.0.len() == 1 { node.span.start } else { text[..node.span.start].trim_end().len() };
     let above = text[..start].rfind('\n').unwrap();
     let lines = text[..=above].lines().chain(text[node.span.end..].lines().skip(1));
     lines.filter(|line| !(is_only_rule && line.starts_with("mappings:"))).collect()
