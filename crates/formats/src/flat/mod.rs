@@ -1,27 +1,41 @@
 //! Files of rows and columns.
+//!
+//! Bytes become [`text`], which [`split`] or [`fixed`] cuts into the cells of a [`Row`]. A workbook's sheet is first
+//! written out as delimited lines, so that headers, footers and replay work in one way for all three formats.
 
-use crate::Cell;
-use crate::format::{Driver, UNSUPPORTED};
+mod columns;
+mod csv;
+mod fixed;
+mod foreign;
+mod header;
+mod marks;
+mod reader;
+mod row;
+mod sample;
+mod split;
+mod table;
+mod text;
+mod xlsx;
 
-pub(crate) const CSV: Driver = UNSUPPORTED;
-pub(crate) const FIXED_WIDTH: Driver = UNSUPPORTED;
-pub(crate) const XLSX: Driver = UNSUPPORTED;
+pub use row::Row;
 
-/// The cells of one flat record.
-#[derive(Clone, Copy)]
-pub struct Row<'r> {
-    cells: &'r [Cell<'r>],
-}
+use crate::format::Driver;
 
-impl<'r> Row<'r> {
-    /// The cell that a selector reads.
-    #[inline]
-    pub fn cell(&self, selector: usize) -> Cell<'r> {
-        self.cells.get(selector).copied().unwrap_or(Cell::Absent)
-    }
+pub(crate) const CSV: Driver = Driver {
+    recognises: |_, _| true,
+    open: csv::open,
+    replay: csv::replay,
+    check_path: |_, _| Ok(()),
+    record_choices: |_, _| Ok(Vec::new()),
+};
+pub(crate) const FIXED_WIDTH: Driver =
+    Driver { recognises: fixed::recognises, open: fixed::open, replay: fixed::replay, ..CSV };
+pub(crate) const XLSX: Driver = Driver { recognises: xlsx::recognises, open: xlsx::open, replay: xlsx::replay, ..CSV };
 
-    /// The cell in a column, counted from 0.
-    pub fn column(&self, column: usize) -> Cell<'r> {
-        self.cell(column)
-    }
+/// The most text that one record may hold, in bytes.
+const RECORD_LIMIT: usize = 4 << 20;
+
+/// "1 line", "2 lines".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
