@@ -229,7 +229,7 @@ impl Opening<'_> {
             Some(mark) => error
                 .hint(format!("the header seems to be cut by {mark:?}: set `source.delimiter: {:?}`", mark.to_string()))
                 .setting("delimiter", mark),
-            None if header.cells.iter().any(|cell| cell.trim().parse::<u64>().is_ok()) => error
+            None if header.has_number() => error
                 .hint("no line at the top looks like a header: if there is none, set `source.header: false` and list the `fields` in order")
                 .setting("header", "false"),
             None => error,

@@ -71,8 +71,10 @@ fn agreement(lines: &[Line]) -> Option<(usize, usize)> {
 fn likely_header(lines: &[Line]) -> Option<&Line> {
     let reaches = lines.iter().map(Line::reach).filter(|&reach| reach > 1);
     let header = agreement(lines).and(commonest(reaches)).and_then(|(reach, _)| {
-        let is_wide = |line: &&Line| line.filled() > 1 && 2 * line.filled() > reach && line.cells.len() >= reach;
-        lines.iter().take(HEADER_LINES).find(is_wide)
+        let mut filled = lines.iter().take(HEADER_LINES).filter(|line| line.filled() > 1 && 2 * line.filled() > reach);
+        let wide = filled.clone().find(|line| line.cells.len() >= reach);
+        // With a number in it, that is more likely a row under a header that is too short.
+        wide.filter(|line| !line.has_number()).or(filled.next())
     });
     header.or(lines.first())
 }

@@ -26,6 +26,10 @@ impl Line {
         self.cells.iter().filter(|cell| !is_blank(cell)).count()
     }
 
+    pub fn has_number(&self) -> bool {
+        self.cells.iter().any(|cell| cell.trim().parse::<u64>().is_ok())
+    }
+
     /// The number of cells up to the last that is filled.
     pub fn reach(&self) -> usize {
         self.cells.iter().rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1)

@@ -1,0 +1,3 @@
+//! The readers, from bytes in to records out.
+
+mod flat;
