@@ -1,1 +1,4 @@
 pub mod edit;
+pub mod history;
+pub mod lines;
+pub mod start;

@@ -1,0 +1,36 @@
+// Monaco's colours, taken from the page's tokens.
+import { editor } from "monaco-editor/editor";
+
+export function applyTheme(isDark: boolean): void {
+  const probe = document.body.appendChild(document.createElement("span"));
+  probe.style.colorScheme = isDark ? "dark" : "light";
+  const token = (name: string): string => {
+    probe.style.color = `var(--${name})`;
+    const channels = getComputedStyle(probe).color.match(/\d+/g) ?? [];
+    return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, "0")).join("")}`;
+  };
+  editor.defineTheme("fieldloom", {
+    base: isDark ? "vs-dark" : "vs",
+    inherit: false,
+    rules: [
+      { token: "", foreground: token("text") },
+      { token: "type", foreground: token("accent-text") },
+      { token: "comment", foreground: token("muted") },
+      { token: "number", foreground: token("warn") },
+      { token: "keyword", foreground: token("warn") },
+    ],
+    colors: {
+      "editor.background": token("surface"),
+      "editor.foreground": token("text"),
+      "editorBracketHighlight.foreground1": token("muted"),
+      "editorBracketHighlight.foreground2": token("muted"),
+      "editorBracketHighlight.foreground3": token("muted"),
+      "editorError.foreground": token("fail"),
+      "editorLineNumber.activeForeground": token("text"),
+      "editorLineNumber.foreground": token("muted"),
+      "editorWarning.foreground": token("warn"),
+    },
+  });
+  editor.setTheme("fieldloom");
+  probe.remove();
+}

@@ -1,0 +1,49 @@
+//! Files in and out of the page.
+
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use js_sys::{Array, Uint8Array};
+use leptos::prelude::{document, window};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{File, FileList, HtmlAnchorElement, Response};
+
+pub fn from_list(list: Option<FileList>) -> Vec<File> {
+    list.map(|list| (0..list.length()).filter_map(|index| list.get(index)).collect()).unwrap_or_default()
+}
+
+pub fn from_text(name: &str, text: &str) -> Option<File> {
+    File::new_with_str_sequence(&Array::of1(&JsValue::from(text)), name).ok()
+}
+
+/// The file's text, byte for byte, if it is UTF-8.
+pub async fn read_text(file: &File) -> Option<String> {
+    let bytes = JsFuture::from(file.array_buffer()).await.ok()?;
+    String::from_utf8(Uint8Array::new(&bytes).to_vec()).ok()
+}
+
+/// One of the site's own files.
+pub async fn fetch(path: &str, name: &str) -> Option<File> {
+    let response: Response = JsFuture::from(window().fetch_with_str(path)).await.ok()?.unchecked_into();
+    let blob = JsFuture::from(response.blob().ok().filter(|_| response.ok())?).await.ok()?;
+    File::new_with_blob_sequence(&Array::of1(&blob), name).ok()
+}
+
+pub fn download(name: &str, text: &str) {
+    const LONG_ENOUGH_TO_START: u32 = 60_000;
+    let Ok(link) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) else { return };
+    let url = ObjectUrl::from(Blob::new_with_options(text, Some("application/octet-stream")));
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    Timeout::new(LONG_ENOUGH_TO_START, move || drop(url)).forget();
+}
+
+pub fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+pub fn is_mapping(file: &File) -> bool {
+    let name = file.name().to_ascii_lowercase();
+    name.ends_with(".yaml") || name.ends_with(".yml")
+}

@@ -1,0 +1,55 @@
+//! The browser's services, in Rust's terms.
+
+pub mod files;
+pub mod lock;
+pub mod storage;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::Closure;
+use web_sys::{Element, Event, EventTarget, HtmlElement, ResizeObserver};
+
+/// Listens for as long as the current component lives.
+pub fn listen<E: JsCast>(target: &EventTarget, event: &'static str, handler: impl Fn(&E) + 'static) {
+    let options = EventListenerOptions::enable_prevent_default();
+    let listener = EventListener::new_with_options(target, event, options, move |event| handler(event.unchecked_ref()));
+    StoredValue::new_local(listener);
+}
+
+/// Calls back at once and whenever the element's size changes, for as long as the current component lives.
+pub fn on_resize(element: &Element, callback: impl Fn() + 'static) {
+    struct Watch(ResizeObserver, #[expect(dead_code, reason = "kept alive for the observer")] Closure<dyn Fn()>);
+    impl Drop for Watch {
+        fn drop(&mut self) {
+            self.0.disconnect();
+        }
+    }
+    let callback = Closure::<dyn Fn()>::new(callback);
+    if let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) {
+        observer.observe(element);
+        StoredValue::new_local(Watch(observer, callback));
+    }
+}
+
+/// Whether an event happened inside an element that matches the CSS selector.
+pub fn is_within(event: &Event, selector: &str) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+}
+
+/// Whether an event belongs to a text box, which has its own undo and paste.
+pub fn is_in_text_box(event: &Event) -> bool {
+    is_within(event, "input:not([type=checkbox], [type=radio], [type=file]), textarea, .monaco-editor")
+}
+
+pub fn focus_first(within: &Element, selector: &str) -> bool {
+    let found = within.query_selector(selector).ok().flatten();
+    found.is_some_and(|element| element.unchecked_into::<HtmlElement>().focus().is_ok())
+}
+
+/// Today on the user's calendar, as `2027-01-31`.
+pub fn today() -> String {
+    let now = js_sys::Date::new_0();
+    format!("{:04}-{:02}-{:02}", now.get_full_year(), now.get_month() + 1, now.get_date())
+}

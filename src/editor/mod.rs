@@ -1,0 +1,109 @@
+//! The editor's page: the bar, the panes, and the state that they share.
+
+mod document;
+mod panes;
+mod saving;
+mod state;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+pub use panes::Pane;
+use saving::Saving;
+pub use state::Editor;
+use web_sys::{File, KeyboardEvent};
+
+use crate::browser::{files, is_in_text_box, listen};
+use crate::drafts::Drafts;
+use crate::home::actions::DraftActions;
+use crate::home::{Brand, examples};
+use crate::route::Route;
+use crate::theme::ThemeButton;
+use crate::ui::{FileButton, Glyph, IconButton, Intake};
+
+#[component]
+pub fn EditorPage(name: String) -> impl IntoView {
+    document().set_title(&format!("{name} · Fieldloom"));
+    let Some(text) = untrack(|| expect_context::<Drafts>().text(&name)) else {
+        return view! { <Missing name /> }.into_any();
+    };
+    let editor = Editor::new(name, &text);
+    provide_context(editor);
+    let saving = Saving::start(editor);
+    listen(&window(), "keydown", move |event| undo_by_keys(event, editor));
+    reopen_example(editor);
+
+    let actions = DraftActions::new();
+    let paste =
+        move |text: String| _ = files::from_text("Pasted text", &text).map(|file| editor.open_sample(&file, true));
+    let document = editor.document;
+    view! {
+        <div class="editor">
+            <header class="top-bar">
+                <Brand />
+                <nav class="crumbs" aria-label="Breadcrumb"><a href=Route::Home.href()>"Mappings"</a>" /"</nav>
+                <h1 class="clip">{editor.name.get_value()}</h1>
+                {saving.badge()}
+                <span class="spacer" />
+                {editor.panes.switch()}
+                <IconButton glyph=Glyph::Undo label="Undo" shortcut="Ctrl+Z" disabled=Signal::derive(move || !document.can_undo()) on_press=move || document.undo() />
+                <IconButton glyph=Glyph::Redo label="Redo" shortcut="Ctrl+Shift+Z" disabled=Signal::derive(move || !document.can_redo()) on_press=move || document.redo() />
+                <FileButton glyph=Glyph::Upload on_files=move |files| open_files(editor, actions, files)>"Open file"</FileButton>
+                <ThemeButton />
+                {actions.menu(editor.name.get_value())}
+            </header>
+            {saving.banners()}
+            {editor.panes.view()}
+            <Intake prompt="Drop a sample, a linked file or a mapping" on_files=move |files| open_files(editor, actions, files) on_text=paste />
+        </div>
+    }
+    .into_any()
+}
+
+/// A mapping opens as a new draft, a file that a link names is linked, and any other is a sample.
+pub fn open_files(editor: Editor, actions: DraftActions, files: Vec<File>) {
+    if files.iter().any(files::is_mapping) {
+        return actions.import(files);
+    }
+    for file in files {
+        match editor.link_for(&file) {
+            Some(link) => editor.open_link(link, &file),
+            None => editor.open_sample(&file, false),
+        }
+    }
+}
+
+fn undo_by_keys(event: &KeyboardEvent, editor: Editor) {
+    if !(event.ctrl_key() || event.meta_key()) || event.alt_key() || is_in_text_box(event) {
+        return;
+    }
+    match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
+        ("z", false) => editor.document.undo(),
+        ("z", true) | ("y", false) => editor.document.redo(),
+        _ => return,
+    }
+    event.prevent_default();
+}
+
+/// The user cannot be asked for an example's sample, so it is fetched again.
+fn reopen_example(editor: Editor) {
+    let notes = editor.notes.get_untracked();
+    let is_wanted = move || editor.samples.try_with_untracked(|samples| samples.open.is_empty()) == Some(true);
+    let Some(example) = notes.example.as_deref().and_then(examples::named).filter(|_| is_wanted()) else { return };
+    spawn_local(async move {
+        if let Some(file) = example.sample().await.filter(|_| is_wanted()) {
+            editor.open_sample(&file, false);
+        }
+    });
+}
+
+#[component]
+fn Missing(name: String) -> impl IntoView {
+    view! {
+        <header class="top-bar"><Brand /></header>
+        <main class="empty">
+            <h1>"There is no mapping named “" {name} "” in this browser"</h1>
+            <p>"Drafts stay in the browser where they were made. To bring one here, download it there and open the file."</p>
+            <a class="button" href=Route::Home.href()>"See all mappings"</a>
+        </main>
+    }
+}

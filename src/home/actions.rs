@@ -1,0 +1,143 @@
+//! What can be done with a draft as a whole, from the list or from the editor.
+
+use fieldloom_engine::yaml::MAX_LENGTH;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::File;
+
+use super::examples::Example;
+use super::name_field::NameField;
+use crate::ask;
+use crate::browser::files;
+use crate::drafts::{Drafts, Notes};
+use crate::editor::Editor;
+use crate::route::Route;
+use crate::samples::{Sample, SampleShelf};
+use crate::ui::{Dialog, Glyph, Icon, Menu, MenuItem, Toasts};
+
+#[derive(Clone, Copy)]
+pub struct DraftActions {
+    drafts: Drafts,
+    shelf: SampleShelf,
+    toasts: Toasts,
+}
+
+impl DraftActions {
+    pub fn new() -> Self {
+        Self { drafts: expect_context(), shelf: expect_context(), toasts: expect_context() }
+    }
+
+    /// Makes a draft and opens it.
+    pub fn start(self, name: &str, text: &str, notes: Notes, samples: Vec<Sample>) {
+        let name = self.drafts.create(name, text, notes);
+        self.shelf.of(&name).update(|open| samples.into_iter().for_each(|sample| open.add(sample)));
+        Route::Mapping(name).open();
+    }
+
+    /// Opens each mapping file as a new draft, with the other files as its samples.
+    pub fn import(self, files: Vec<File>) {
+        let (mappings, others): (Vec<_>, Vec<_>) = files.into_iter().partition(files::is_mapping);
+        let samples: Vec<_> = others.iter().map(|file| Sample { file: ask::share(file), is_pasted: false }).collect();
+        spawn_local(async move {
+            for file in mappings {
+                let name = file.name();
+                if file.size() > MAX_LENGTH as f64 {
+                    self.toasts.error(format!("{name} is too large to be a mapping."));
+                } else if let Some(text) = files::read_text(&file).await {
+                    self.start(files::stem(&name), &text, Notes::default(), samples.clone());
+                } else {
+                    self.toasts
+                        .error(format!("{name} cannot be read as UTF-8. Save it in that encoding and open it again."));
+                }
+            }
+        });
+    }
+
+    pub fn start_example(self, example: &'static Example) {
+        spawn_local(async move {
+            let notes = Notes { example: Some(example.name.into()), ..Notes::default() };
+            match example.mapping().await {
+                Some(text) => self.start(example.name, &text, notes, Vec::new()),
+                None => self.toasts.error("The example could not be loaded. Check your connection and try again."),
+            }
+        });
+    }
+
+    pub fn download(self, name: &str, text: &str) {
+        files::download(&format!("{name}.yaml"), text);
+    }
+
+    fn stored(self, name: &str) -> (String, Notes) {
+        untrack(|| (self.drafts.text(name).unwrap_or_default(), self.drafts.notes(name)))
+    }
+
+    fn duplicate(self, name: &str) -> String {
+        let (text, notes) = self.stored(name);
+        let copy = self.drafts.create(&format!("{name}-copy"), &text, notes);
+        self.shelf.of(&copy).set(self.shelf.of(name).get_untracked());
+        self.toasts.say(format!("Copied to {copy}."));
+        copy
+    }
+
+    fn delete(self, name: String) {
+        let ((text, notes), samples) = (self.stored(&name), self.shelf.take(&name));
+        self.drafts.delete(&name);
+        self.toasts.undoable(format!("Deleted {name}."), move || {
+            self.shelf.of(&self.drafts.create(&name, &text, notes.clone())).set(samples.clone());
+        });
+    }
+
+    fn rename(self, old: &str, new: &str) -> bool {
+        let renamed = self.drafts.rename(old, new);
+        match renamed {
+            Ok(()) => self.shelf.of(new).set(self.shelf.take(old)),
+            Err(reason) => self.toasts.error(format!("The mapping was not renamed. {reason}")),
+        }
+        renamed.is_ok()
+    }
+
+    /// In the editor, the page follows the draft to its new name, its copy, or back to the list.
+    pub fn menu(self, name: String) -> impl IntoView {
+        let is_open_here = use_context::<Editor>().is_some();
+        let follow = move |route: Route| _ = is_open_here.then(|| route.replace());
+        let label = format!("Actions for {name}");
+        let name = StoredValue::new(name);
+        let new_name = RwSignal::new(String::new());
+        let is_renaming = RwSignal::new(false);
+        let items = move || {
+            vec![
+                MenuItem::new(Glyph::Edit, "Rename…", move || {
+                    new_name.set(name.get_value());
+                    is_renaming.set(true);
+                }),
+                MenuItem::new(Glyph::Copy, "Duplicate", move || {
+                    follow(Route::Mapping(self.duplicate(&name.get_value())))
+                }),
+                MenuItem::new(Glyph::Download, "Download YAML", move || {
+                    self.download(&name.get_value(), &self.stored(&name.get_value()).0)
+                }),
+                MenuItem::new(Glyph::Trash, "Delete", move || {
+                    self.delete(name.get_value());
+                    follow(Route::Home);
+                }),
+            ]
+        };
+        let problem =
+            Signal::derive(move || self.drafts.name_problem(new_name.read().trim(), Some(&name.read_value())));
+        let rename = move || {
+            let (old, new) = (name.get_value(), new_name.read().trim().to_owned());
+            is_renaming.set(false);
+            if new != old && self.rename(&old, &new) {
+                follow(Route::Mapping(new));
+            }
+        };
+        view! {
+            <Menu label items><Icon glyph=Glyph::More /></Menu>
+            <Show when=move || is_renaming.get()>
+                <Dialog title="Rename the mapping" action="Rename" disabled=Signal::derive(move || problem.get().is_some()) on_submit=rename on_close=move || is_renaming.set(false)>
+                    <NameField name=new_name problem />
+                </Dialog>
+            </Show>
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The dialog that starts a mapping: its name, what a row is, and the entity to map to.
+
+use fieldloom_assist::start::{Inspection, first_text, likely_entity};
+use fieldloom_formats::{ReadError, RecordChoice};
+use leptos::prelude::*;
+use requests::Inspect;
+
+use super::actions::DraftActions;
+use super::name_field::NameField;
+use crate::ask;
+use crate::browser::files;
+use crate::drafts::{Drafts, Notes};
+use crate::samples::Sample;
+use crate::ui::{Dialog, Glyph, Icon, Prose};
+use crate::wording::{counted, file_size, format_name};
+
+const ENTITIES: [(&str, &str); 4] = [
+    ("member", "A person on a roster"),
+    ("eligibility", "A member's coverage with one payer"),
+    ("claim", "A claim with its service lines"),
+    ("charge", "One billable service"),
+];
+
+#[component]
+pub fn StartDialog(samples: Vec<Sample>, #[prop(into)] on_close: UnsyncCallback<()>) -> impl IntoView {
+    let (drafts, actions): (Drafts, _) = (expect_context(), DraftActions::new());
+    let sample = samples.last().cloned();
+    let named = sample.as_ref().filter(|sample| !sample.is_pasted);
+    let name = RwSignal::new(drafts.free_name(named.map_or("new-mapping", |sample| files::stem(&sample.file.name))));
+    let problem = Signal::derive(move || drafts.name_problem(name.read().trim(), None));
+
+    let file = StoredValue::new(sample.map(|sample| sample.file));
+    let inspected = ask::live(move || file.get_value().map(|file| Inspect { file }));
+    let inspection = Memo::new(move |_| inspected.with(|answer| answer.clone().ok()).flatten());
+    let format = move || inspection.read().as_ref().map(|inspection| inspection.layout.format);
+    let chosen_record = RwSignal::new(None);
+    let record =
+        Memo::new(move |_| chosen_record.get().unwrap_or_else(|| inspection.read().as_ref()?.suggested_record()));
+    let chosen_entity = RwSignal::new(None);
+    let entity = Memo::new(move |_| {
+        chosen_entity
+            .get()
+            .unwrap_or_else(|| format().map_or("member", |format| likely_entity(format, record.read().as_deref())))
+    });
+
+    let start = move || {
+        let text = first_text(format(), record.read().as_deref(), entity.get());
+        actions.start(name.read().trim(), &text, Notes::default(), samples.clone());
+    };
+    let summary = move || {
+        let found =
+            inspected.with(describe).unwrap_or_else(|| inspected.is_waiting.get().then_some("Reading…").into_any());
+        file.get_value().map(|file| view! {
+            <div class="file-summary">
+                <Icon glyph=Glyph::File />
+                <div>
+                    <p class="clip"><strong>{file.name}</strong><span class="muted">" · " {file_size(file.size)}</span></p>
+                    <p class="muted" role="status">{found}</p>
+                </div>
+            </div>
+        })
+    };
+    let record_option = move |choice: RecordChoice| {
+        let value = StoredValue::new(choice.record);
+        view! {
+            <label class="choice">
+                <input type="radio" name="record" prop:checked=move || record.get() == value.get_value() on:change=move |_| chosen_record.set(Some(value.get_value())) />
+                <strong class="clip">{choice.label}</strong>
+                <span class="muted">{counted(choice.rows, "row")}</span>
+            </label>
+        }
+    };
+    let records = move || {
+        let choices = inspection.get().map(|inspection| inspection.choices).filter(|choices| choices.len() > 1)?;
+        Some(
+            view! { <fieldset class="choices"><legend>"One row for each"</legend>{choices.into_iter().map(record_option).collect_view()}</fieldset> },
+        )
+    };
+    let entity_option = move |(name, description): (&'static str, &'static str)| {
+        view! {
+            <label class="choice">
+                <input type="radio" name="entity" prop:checked=move || entity.get() == name on:change=move |_| chosen_entity.set(Some(name)) />
+                <strong>{name}</strong>
+                <span class="muted">{description}</span>
+            </label>
+        }
+    };
+    let disabled = Signal::derive(move || problem.get().is_some() || inspected.is_waiting.get());
+    view! {
+        <Dialog title="New mapping" action="Start mapping" disabled on_submit=start on_close>
+            {summary}
+            <NameField name problem />
+            {records}
+            <fieldset class="choices"><legend>"Map to"</legend>{ENTITIES.map(entity_option).collect_view()}</fieldset>
+        </Dialog>
+    }
+}
+
+fn describe(answer: &Result<Inspection, ReadError>) -> AnyView {
+    match answer {
+        Ok(Inspection { layout, .. }) => {
+            let columns = (!layout.headers.is_empty()).then(|| counted(layout.headers.len() as u64, "column") + " · ");
+            format!("{} · {}stays on this device", format_name(layout.format), columns.unwrap_or_default()).into_any()
+        }
+        Err(error) => view! {
+            <span class="fail"><Prose text=error.to_string() /></span>" "{error.hint.clone().map(|text| view! { <Prose text /> })}
+        }
+        .into_any(),
+    }
+}

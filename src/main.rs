@@ -1,0 +1,47 @@
+//! The page. It keeps and edits text; whatever compiles a mapping or reads a file is asked of the worker.
+
+mod ask;
+mod browser;
+mod drafts;
+mod editor;
+mod home;
+mod mapper;
+mod preview;
+mod route;
+mod samples;
+mod theme;
+mod ui;
+mod wording;
+mod yaml_pane;
+
+use leptos::prelude::*;
+
+use crate::drafts::Drafts;
+use crate::editor::EditorPage;
+use crate::home::HomePage;
+use crate::route::Route;
+use crate::samples::SampleShelf;
+use crate::theme::Theme;
+use crate::ui::Toasts;
+
+fn main() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(App);
+}
+
+#[component]
+fn App() -> impl IntoView {
+    let toasts = Toasts::new();
+    provide_context(toasts);
+    provide_context(Drafts::new());
+    provide_context(SampleShelf::new());
+    provide_context(Theme::new());
+    request_animation_frame(ask::warm_up);
+
+    let route = Route::current();
+    let page = move || match route.get() {
+        Route::Home => view! { <HomePage /> }.into_any(),
+        Route::Mapping(name) => view! { <EditorPage name /> }.into_any(),
+    };
+    (page, toasts.view())
+}

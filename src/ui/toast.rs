@@ -1,0 +1,84 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+use super::{Button, Glyph, IconButton, Look};
+
+const SHOWN_FOR: Duration = Duration::from_secs(8);
+
+type Undo = Arc<dyn Fn() + Send + Sync>;
+
+#[derive(Clone)]
+struct Toast {
+    id: u32,
+    message: String,
+    is_error: bool,
+    undo: Option<Undo>,
+}
+
+/// Short messages at the foot of the window.
+#[derive(Clone, Copy)]
+pub struct Toasts {
+    shown: RwSignal<Vec<Toast>>,
+    count: StoredValue<u32>,
+}
+
+impl Toasts {
+    pub fn new() -> Self {
+        Self { shown: RwSignal::default(), count: StoredValue::new(0) }
+    }
+
+    pub fn say(self, message: impl Into<String>) {
+        self.show(message.into(), false, None);
+    }
+
+    pub fn error(self, message: impl Into<String>) {
+        self.show(message.into(), true, None);
+    }
+
+    /// It stays until it is used or dismissed, as it may be the only way back.
+    pub fn undoable(self, message: impl Into<String>, undo: impl Fn() + Send + Sync + 'static) {
+        self.show(message.into(), false, Some(Arc::new(undo)));
+    }
+
+    fn show(self, message: String, is_error: bool, undo: Option<Undo>) {
+        self.count.update_value(|count| *count += 1);
+        let id = self.count.get_value();
+        if undo.is_none() {
+            set_timeout(move || self.dismiss(id), SHOWN_FOR);
+        }
+        self.shown.update(|shown| {
+            shown.retain(|toast| toast.message != message || toast.undo.is_some());
+            shown.push(Toast { id, message, is_error, undo });
+        });
+    }
+
+    fn dismiss(self, id: u32) {
+        self.shown.write().retain(|toast| toast.id != id);
+    }
+
+    pub fn view(self) -> impl IntoView {
+        let toast = move |Toast { id, message, is_error, undo }| {
+            let undo = undo.map(|undo| {
+                let on_press = move || {
+                    undo();
+                    self.dismiss(id);
+                };
+                view! { <Button look=Look::Link on_press>"Undo"</Button> }
+            });
+            view! {
+                <div class="toast" class:error=is_error>
+                    <span>{message}</span>
+                    {undo}
+                    <IconButton glyph=Glyph::Close label="Dismiss" on_press=move || self.dismiss(id) />
+                </div>
+            }
+        };
+        view! {
+            <div class="toasts" role="log" aria-label="Messages">
+                <For each=move || self.shown.get() key=|toast| toast.id children=toast />
+            </div>
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Numbers, sizes and times as people read them.
+
+use fieldloom_formats::Format;
+
+pub fn number(value: u64) -> String {
+    match value {
+        0..1000 => value.to_string(),
+        _ => format!("{},{:03}", number(value / 1000), value % 1000),
+    }
+}
+
+/// "1 row", "3,301 rows".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn file_size(bytes: u64) -> String {
+    let units = [(1_000_000_000, "GB"), (1_000_000, "MB"), (1_000, "kB")];
+    match units.into_iter().find(|(size, _)| bytes >= *size) {
+        Some((size, unit)) if bytes < 10 * size => format!("{}.{} {unit}", bytes / size, bytes * 10 / size % 10),
+        Some((size, unit)) => format!("{} {unit}", bytes / size),
+        None => counted(bytes, "byte"),
+    }
+}
+
+/// How long ago a time was, given in milliseconds since 1970.
+pub fn ago(time: u64) -> String {
+    let minutes = (js_sys::Date::now() as u64).saturating_sub(time) / 60_000;
+    match minutes {
+        0 => "just now".into(),
+        1..60 => format!("{} ago", counted(minutes, "minute")),
+        60..1440 => format!("{} ago", counted(minutes / 60, "hour")),
+        _ => format!("{} ago", counted(minutes / 1440, "day")),
+    }
+}
+
+/// A message from the libraries, which start in lower case, as a sentence.
+pub fn sentence(message: &str) -> String {
+    let first_word = message.split(' ').next().unwrap_or_default();
+    let mut sentence = message.to_owned();
+    // A first word such as `dateOfBirth` is a name, and keeps its case.
+    if let Some(initial) = sentence.get_mut(..1).filter(|_| first_word.bytes().all(|byte| byte.is_ascii_lowercase())) {
+        initial.make_ascii_uppercase();
+    }
+    if !sentence.ends_with(['.', '?']) {
+        sentence.push('.');
+    }
+    sentence
+}
+
+pub fn format_name(format: Format) -> &'static str {
+    if format == Format::FixedWidth { "Fixed width" } else { format.name() }
+}

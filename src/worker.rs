@@ -1,0 +1,25 @@
+//! The worker: takes `[name, request, files]` and posts the answer. Its first message, `null`, says that it is ready.
+
+use js_sys::Array;
+use requests::Files;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+fn main() -> Result<(), JsValue> {
+    // A panic's message may quote the file, so only a development build prints it.
+    #[cfg(debug_assertions)]
+    console_error_panic_hook::set_once();
+
+    let on_message = Closure::<dyn Fn(MessageEvent) -> Result<(), JsValue>>::new(|event: MessageEvent| {
+        let message: Array = event.data().unchecked_into();
+        let text = |index| message.get(index).as_string().unwrap_or_default();
+        let answer = requests::answer(&text(0), &text(1), &Files(message.get(2).unchecked_into()));
+        scope().post_message(&answer.map_err(|_| JsError::new("the request was not understood"))?.into())
+    });
+    scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+    scope().post_message(&JsValue::NULL)
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}

@@ -1,0 +1,78 @@
+//! The Rust side of `js/monaco.ts`. Anything with parts crosses as JSON.
+
+use fieldloom_assist::lines::Region;
+use js_sys::Promise;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::HtmlElement;
+
+#[derive(Serialize, Deserialize)]
+pub struct Edit {
+    pub range: Region,
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Event {
+    Edited(Vec<Edit>),
+    Moved(Region),
+    Undo,
+    Redo,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Problem {
+    pub range: Region,
+    pub is_error: bool,
+    pub message: String,
+    pub fix: Option<QuickFix>,
+}
+
+#[derive(Serialize)]
+pub struct QuickFix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = import)]
+    fn import_module(url: &str) -> Promise;
+
+    pub type Module;
+
+    #[wasm_bindgen(method)]
+    pub fn mount(this: &Module, element: &HtmlElement, text: &str, on_event: JsValue) -> Monaco;
+
+    #[derive(Clone)]
+    pub type Monaco;
+
+    #[wasm_bindgen(method)]
+    pub fn replace(this: &Monaco, edit: &str);
+
+    #[wasm_bindgen(method, js_name = setProblems)]
+    pub fn set_problems(this: &Monaco, problems: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn highlight(this: &Monaco, ranges: &str, reveal: bool);
+
+    #[wasm_bindgen(method, js_name = goTo)]
+    pub fn go_to(this: &Monaco, range: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn configure(this: &Monaco, is_editable: bool, is_dark: bool);
+
+    #[wasm_bindgen(method)]
+    pub fn dispose(this: &Monaco);
+}
+
+pub async fn load() -> Option<Module> {
+    JsFuture::from(import_module("./assets/monaco.js")).await.ok().map(JsCast::unchecked_into)
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}

@@ -1,0 +1,67 @@
+//! `cargo xtask`: builds, serves and tests Fieldloom, installing what each needs.
+
+mod shell;
+mod tools;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use crate::shell::Shell;
+
+const USAGE: &str = "\
+cargo xtask <task>
+
+  serve [TRUNK ARGS]         build the optimised app and serve it on localhost
+  dist                       write the optimised static site to dist/
+  test                       run every test, native and in the browser
+  lint                       check formatting, lints and types
+  build                      write a development build to dist/, quickly
+  journeys [PLAYWRIGHT ARGS] run browser tests against what is in dist/
+  web COMMAND...             run a command with the browser toolchain, as in `web cargo clippy`
+
+Tools are installed into .tools/, or the folder named by FIELDLOOM_TOOLS.";
+
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match arguments.as_slice() {
+        ["serve", rest @ ..] => tools::web()?.run("trunk", &[&["serve", "--release"], rest].concat()),
+        ["dist"] => dist(),
+        ["test"] => test(),
+        ["lint"] => lint(),
+        ["build"] => tools::web()?.run("trunk", &["build"]),
+        ["journeys", rest @ ..] => journeys(rest),
+        ["web", program, rest @ ..] => tools::web()?.run(program, rest),
+        _ => bail!("{USAGE}"),
+    }
+}
+
+fn dist() -> Result<()> {
+    tools::web()?.run("trunk", &["build", "--release"])
+}
+
+fn test() -> Result<()> {
+    tools::databases()?.run("cargo", &["test", "--workspace", "--exclude", "fieldloom-app"])?;
+    dist()?;
+    journeys(&[])
+}
+
+fn journeys(arguments: &[&str]) -> Result<()> {
+    tools::browser()?.run("npx", &[&["playwright", "test"], arguments].concat())
+}
+
+fn lint() -> Result<()> {
+    const STRICT: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
+    let native = Shell::new();
+    native.run("cargo", &["fmt", "--all", "--check"])?;
+    native.run("cargo", &[&["clippy", "--workspace", "--exclude", "fieldloom-app"][..], &STRICT].concat())?;
+    let web = tools::web()?;
+    web.run("cargo", &[&["clippy"][..], &STRICT].concat())?;
+    web.run("npx", &["biome", "ci"])?;
+    web.run("npx", &["tsc"])
+}
