@@ -91,7 +91,8 @@ pub(super) struct Dialect {
 /// What a record turned out to hold that takes a second look.
 #[derive(Default)]
 struct Seen {
-    inner_quote: bool,
+    /// A quote inside a cell that may be `="007"`.
+    formula: bool,
     inner_line_end: bool,
 }
 
@@ -116,7 +117,7 @@ impl Dialect {
         }
         if self.is_sheet {
             xlsx::restore_cells(text, cells);
-        } else if seen.inner_quote || self.quote.character != '"' {
+        } else if seen.formula || self.quote.character != '"' {
             unwrap_formulas(text, cells);
         }
         Some(extent)
@@ -147,6 +148,7 @@ impl Dialect {
                 }
                 cells.push(inside..close);
                 if is_escaped {
+                    seen.formula |= text[inside..].trim_start().starts_with('=');
                     self.unescape(&text[inside..close], cells);
                 }
                 if is_last {
@@ -154,7 +156,7 @@ impl Dialect {
                 }
                 start = after + delimiter.length;
             } else {
-                seen.inner_quote = true;
+                seen.formula = true;
             }
         }
     }
@@ -174,7 +176,6 @@ impl Dialect {
                 return Some((at, after, is_escaped));
             }
             is_escaped = true;
-            seen.inner_quote = true;
         }
     }
 
