@@ -58,6 +58,15 @@ impl Date {
         civil::Date::new(self.year as i16, self.month as i8, self.day as i8).ok()
     }
 
+    pub fn year(self) -> u16 {
+        self.year
+    }
+
+    /// `None` for a year alone.
+    pub fn month(self) -> Option<u8> {
+        (self.month != 0).then_some(self.month)
+    }
+
     pub fn is_partial(self) -> bool {
         self.day == 0
     }

@@ -17,7 +17,7 @@ pub fn steps() -> impl Iterator<Item = &'static StepDeclaration> {
 
 /// Every check, in the order of the reference.
 pub fn checks() -> impl Iterator<Item = &'static CheckDeclaration> {
-    crate::checks::ALL.iter()
+    crate::checks::ALL.iter().copied().flatten()
 }
 
 /// One use of a step or check, with its result.
