@@ -1,16 +1,62 @@
-//! The Fieldloom mapping language.
+//! The Fieldloom mapping language: compile a mapping once, then run it over any number of files.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use fieldloom_engine::{Facts, Job, Library, Mapping, Run};
+//! use fieldloom_formats::Input;
+//!
+//! let text = "
+//! target: member
+//! mappings:
+//!   - {target: externalId, source: id}
+//!   - {target: dateOfBirth, source: dob}
+//! ";
+//! let mapping = Mapping::compile(text, &Library::default()).mapping.ok_or("the mapping has errors")?;
+//! let job = Job::without_links(&mapping, Facts::new("2027-01-02".parse()?))?;
+//! let mut run = Run::open(&job, Input::memory("id,dob\n007,1987-02-16\n008,soon\n"))?;
+//! let mut rows = Vec::new();
+//! run.each_row(|row| {
+//!     rows.extend(row.passed().then(|| row.to_json()));
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert_eq!(rows, [r#"{"externalId":"007","dateOfBirth":"1987-02-16"}"#]);
+//! assert_eq!(run.summary().failed, 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Outlet`] writes a run in the mapping's output format, [`Ledger`] lets threads share a file, [`Run::set_tracing`]
+//! explains each field, and [`Job::run_tests`] runs the mapping's own tests.
 
 mod checks;
+mod compile;
 mod date;
 mod diagnostic;
 mod pattern;
-mod steps;
 mod text_map;
+pub mod entity;
+mod evaluate;
+mod library;
+mod mapping;
+mod output;
+mod plan;
+mod run;
+mod steps;
+pub mod target_path;
 mod value;
 pub mod vocabulary;
 pub mod yaml;
 
+pub use compile::Compiled;
 pub use date::{Date, DateTime, Offset};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span, TextEdit, nearest};
 pub use steps::{DateFormat, NumberFormat};
+pub use evaluate::{Failure, TraceKind, TraceStep};
+pub use library::Library;
+pub use output::{Batch, Outlet, WriteError};
+pub use plan::{Link, Mapping};
+pub use run::{
+    Advance, Cause, Facts, Job, Ledger, MappedRow, Part, PartOffset, Reject, RejectedField, Run, Summary, TestResult,
+    Warning,
+};
 pub use value::{Constant, Fault, Value};

@@ -24,6 +24,8 @@ pub enum Value<'a> {
     List(&'a [Value<'a>]),
     /// One item of an `each`: the values of its fields. Steps and checks are never given one.
     Item(&'a [Value<'a>]),
+    /// In a field whose rule failed, so that nothing reports it again. Steps and checks are never given one.
+    Failed,
 }
 
 impl<'a> Value<'a> {
@@ -36,9 +38,19 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn is_empty(&self) -> bool {
         match self {
-            Self::Absent | Self::Null => true,
-            Self::List(items) => items.iter().all(Self::is_empty),
+            Self::Absent | Self::Null | Self::Failed => true,
+            Self::List(items) | Self::Item(items) => items.iter().all(Self::is_empty),
             _ => false,
+        }
+    }
+
+    /// Whether the output shows anything of it.
+    #[inline]
+    pub fn is_written(&self) -> bool {
+        match self {
+            Self::Absent | Self::Failed => false,
+            Self::List(items) | Self::Item(items) => items.iter().any(Self::is_written),
+            _ => true,
         }
     }
 
@@ -101,6 +113,7 @@ impl<'a> Value<'a> {
         match self {
             Self::Absent => Value::Absent,
             Self::Null => Value::Null,
+            Self::Failed => Value::Failed,
             Self::Text(text) => Value::Text(arena.alloc_str(text)),
             Self::Number(number) => Value::Number(number),
             Self::Boolean(flag) => Value::Boolean(flag),
@@ -115,14 +128,16 @@ impl<'a> Value<'a> {
 /// Digits with an optional minus and decimal point, if they fit without rounding.
 fn plain_number(text: &str) -> Option<Decimal> {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let is_plain = unsigned.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && !unsigned.ends_with('.');
+    let is_plain = unsigned.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && !unsigned.starts_with('.')
+        && !unsigned.ends_with('.');
     is_plain.then(|| Decimal::from_str_exact(text).ok())?
 }
 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Absent | Self::Null => Ok(()),
+            Self::Absent | Self::Null | Self::Failed => Ok(()),
             Self::Text(text) => out.write_str(text),
             Self::Number(number) => number.fmt(out),
             Self::Boolean(flag) => flag.fmt(out),
@@ -149,7 +164,7 @@ impl Constant {
 
     pub fn new(value: Value<'_>) -> Self {
         Self::Other(match value {
-            Value::Absent => Value::Absent,
+            Value::Absent | Value::Failed => Value::Absent,
             Value::Null => Value::Null,
             Value::Number(number) => Value::Number(number),
             Value::Boolean(flag) => Value::Boolean(flag),
@@ -174,6 +189,7 @@ pub struct Fault(Box<FaultText>);
 
 #[derive(Clone, Debug, PartialEq)]
 struct FaultText {
+    rule: &'static str,
     cause: &'static str,
     value: String,
     message: String,
@@ -184,7 +200,7 @@ impl Fault {
     #[cold]
     pub fn new(value: Value<'_>, cause: &'static str) -> Self {
         let message = if value.is_empty() { cause.to_owned() } else { format!("{} {cause}", value.quoted()) };
-        Self(Box::new(FaultText { cause, value: value.to_string(), message }))
+        Self(Box::new(FaultText { rule: "", cause, value: value.to_string(), message }))
     }
 
     /// Adds particulars or the next step: "February 1980 has 29 days".
@@ -200,6 +216,17 @@ impl Fault {
     pub(crate) fn worded(mut self, message: String) -> Self {
         self.0.message = message;
         self
+    }
+
+    /// Names the step or check that failed.
+    #[cold]
+    pub(crate) fn in_rule(mut self, rule: &'static str) -> Self {
+        self.0.rule = rule;
+        self
+    }
+
+    pub fn rule(&self) -> &'static str {
+        self.0.rule
     }
 
     pub fn cause(&self) -> &'static str {

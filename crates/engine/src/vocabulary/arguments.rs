@@ -85,6 +85,15 @@ impl Arguments {
         self.text(name).is_some_and(|text| text.eq_ignore_ascii_case("true"))
     }
 
+    /// Equal, and with the same decimal places, which `==` on numbers overlooks.
+    pub(crate) fn is_spelt_like(&self, other: &Self) -> bool {
+        let places =
+            |constant: &Constant| if let Value::Number(number) = constant.value() { number.scale() } else { 0 };
+        let [own, others] =
+            [self, other].map(|arguments| arguments.given.iter().flat_map(|given| &given.1).map(places));
+        self.given == other.given && own.eq(others)
+    }
+
     pub fn table(&self) -> Option<&Arc<Table>> {
         self.table.as_ref()
     }

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod check;
+pub mod keys;
 mod step;
 
 pub use arguments::{ArgumentError, Arguments, Parameter, ParameterKind, Table};

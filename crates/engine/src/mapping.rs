@@ -1,0 +1,54 @@
+//! What a host can ask of a compiled mapping.
+
+use fieldloom_formats::{ReadError, Selector, Settings};
+
+use crate::entity::Entity;
+use crate::plan::{Link, Mapping};
+use crate::{Diagnostic, Fix, TextEdit, yaml};
+
+impl Mapping {
+    pub fn entity(&self) -> &Entity {
+        &self.entity
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.source.settings
+    }
+
+    pub fn selectors(&self) -> &[Selector] {
+        &self.source.selectors
+    }
+
+    /// The links that a rule or check reads.
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().filter(|link| link.is_read())
+    }
+
+    /// Every target's path in the order of the rules, with `[*]` for the items of an `each`.
+    pub fn targets(&self) -> Vec<String> {
+        self.level.paths()
+    }
+
+    /// The usual ending of the output file's name, such as `ndjson`.
+    pub fn output_extension(&self) -> &'static str {
+        self.output.format.extension()
+    }
+
+    /// The places in the mapping that name a column which the file lacks, or has twice.
+    pub fn unmatched_sources(&self, error: &ReadError) -> Vec<Diagnostic> {
+        let diagnose = |(selector, nearest): &(usize, Vec<String>)| {
+            let mentions = &self.source.fields.get(*selector)?.mentions;
+            let message = format!("the file has no single column for `{}`", self.source.selectors[*selector].name);
+            let mut diagnostic = Diagnostic::error(mentions.first()?, message);
+            if let Some(header) = nearest.first() {
+                let edits = mentions.iter().map(|span| TextEdit { span: span.clone(), text: yaml::spell(header) });
+                let is_declared = *selector < self.source.declared;
+                diagnostic.hint = Some(format!("its nearest header is `{header}`"));
+                diagnostic.fix =
+                    (!is_declared).then(|| Fix { title: format!("Read {header}"), edits: edits.collect() });
+            }
+            Some(diagnostic)
+        };
+        error.unmatched.iter().filter_map(diagnose).collect()
+    }
+}

@@ -1,0 +1,120 @@
+//! Rows to bytes, in each output format.
+
+mod json;
+mod outlet;
+mod walk;
+
+pub use outlet::{Batch, Outlet, WriteError};
+
+use crate::plan::Mapping;
+use crate::{Constant, Fault, MappedRow, Value};
+
+/// The `output` section.
+#[derive(Default)]
+pub(crate) struct OutputPlan {
+    pub format: OutputFormat,
+    pub on_invalid: OnInvalid,
+    pub rawtext: RawText,
+    pub provenance: Provenance,
+    /// Each with its values, and whether they were written as a list.
+    pub headers: Vec<(String, Vec<Constant>, bool)>,
+    pub collections: Vec<Constant>,
+}
+
+#[derive(Default)]
+pub(crate) enum OutputFormat {
+    #[default]
+    Ndjson,
+    Json,
+    Csv,
+    Xml {
+        namespace: Option<String>,
+    },
+    /// `key` holds slots of the row's level.
+    Sql {
+        table: String,
+        dialect: Dialect,
+        key: Vec<usize>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Postgres,
+    Sqlite,
+    Db2,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum OnInvalid {
+    #[default]
+    Reject,
+    Accept,
+    Ignore,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum RawText {
+    #[default]
+    Off,
+    Everything,
+    DeclaredFields,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Provenance {
+    #[default]
+    Off,
+    Coarse,
+    Fine,
+}
+
+impl OutputPlan {
+    pub fn numbers_rows(&self) -> bool {
+        self.provenance != Provenance::Off
+    }
+
+    pub fn names_rules(&self) -> bool {
+        self.provenance == Provenance::Fine
+    }
+}
+
+/// One output format. Rows must not depend on one another, as parts of a file are written side by side.
+pub(crate) trait RowWriter {
+    fn begin(&self, _out: &mut Vec<u8>) {}
+
+    /// What stands between two rows.
+    fn separator(&self) -> &'static [u8] {
+        b""
+    }
+
+    fn row(&mut self, row: &MappedRow<'_>, out: &mut Vec<u8>);
+
+    fn end(&self, _out: &mut Vec<u8>) {}
+}
+
+impl OutputFormat {
+    /// Fails a value that the format has no way to hold, rather than change it.
+    #[inline(always)]
+    pub fn admit(&self, _value: Value<'_>) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// The usual ending of a file's name.
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Self::Ndjson => "ndjson",
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Xml { .. } => "xml",
+            Self::Sql { .. } => "sql",
+        }
+    }
+}
+
+fn writer(mapping: &Mapping) -> Box<dyn RowWriter + '_> {
+    match &mapping.output.format {
+        OutputFormat::Json => Box::new(json::Array),
+        _ => Box::new(json::Lines),
+    }
+}

@@ -1,0 +1,121 @@
+//! A record after the mapping has run on it.
+
+use std::collections::BTreeMap;
+
+use bumpalo::Bump;
+use fieldloom_formats::{Cell, Format, Origin};
+
+use super::mapper::Columns;
+use super::{Job, Reject, RejectedField};
+use crate::evaluate::Scope;
+use crate::output::RawText;
+use crate::plan::{Level, Rule};
+use crate::{Failure, TraceStep, Value};
+
+/// A record that passed or failed. Skipped records are only counted.
+pub struct MappedRow<'r> {
+    /// From 1, counting skipped records too.
+    pub number: u64,
+    pub line: u64,
+    pub failures: &'r [Failure<'r>],
+    /// From validations with `severity: warning`.
+    pub warnings: &'r [Failure<'r>],
+    /// Empty unless [`crate::Run::set_tracing`] asked for it.
+    pub trace: &'r [TraceStep],
+    pub origin: &'r dyn Origin,
+    pub(crate) job: &'r Job<'r>,
+    pub(crate) slots: &'r [Value<'r>],
+    pub(crate) decisions: &'r [(String, &'r Rule)],
+    pub(crate) arena: &'r Bump,
+    /// `None` for a record that could not be read.
+    pub(super) scope: Option<Scope<'r>>,
+    pub(super) columns: &'r Columns,
+}
+
+impl<'r> MappedRow<'r> {
+    pub fn passed(&self) -> bool {
+        self.failures.is_empty()
+    }
+
+    /// Each target that has a value, by its path with the indexes that failures use, in the order of the rules.
+    /// A list of plain values is one value.
+    pub fn fields(&self) -> Vec<(String, Value<'r>)> {
+        let mut fields = Vec::new();
+        list_fields(&self.job.mapping.level, self.slots, "", &mut fields);
+        fields
+    }
+
+    pub fn to_reject(&self) -> Reject {
+        let failure = |failure: &Failure<'_>| RejectedField {
+            field: failure.field.clone(),
+            rule: failure.fault.rule().into(),
+            message: failure.fault.message().into(),
+        };
+        Reject {
+            row: self.number,
+            line: self.line,
+            raw: self.origin.raw().into(),
+            context: self.origin.context().into(),
+            failures: self.failures.iter().map(failure).collect(),
+            format: self.job.mapping.source.settings.format.is_none().then(|| self.columns.format.name().into()),
+            carried: self.carried(),
+        }
+    }
+
+    fn carried(&self) -> BTreeMap<String, String> {
+        let source = &self.job.mapping.source;
+        let cells = match self.scope {
+            Some(Scope::Cells(cells) | Scope::Group(&[cells, ..])) => cells,
+            _ => return BTreeMap::new(),
+        };
+        let named = |selector: usize| match cells[selector] {
+            Cell::Text(text) => Some((source.selectors[selector].name.clone(), text.into())),
+            _ => None,
+        };
+        source.carried.iter().filter_map(|(selector, _)| named(*selector)).collect()
+    }
+
+    /// Calls `visit` with each source's name and its untouched text: several for a group, or for a path that repeats.
+    pub(crate) fn raw_values(&self, visit: &mut dyn FnMut(&str, &[Cell<'r>])) {
+        let (Some(scope), source) = (self.scope, &self.job.mapping.source) else { return };
+        let by_header = !self.columns.raw_headers.is_empty();
+        let declared_only = self.job.mapping.output.rawtext == RawText::DeclaredFields;
+        let selectors = &source.selectors[..if declared_only { source.declared } else { source.selectors.len() }];
+        let mut cells = Vec::new();
+        for index in 0..if by_header { self.columns.raw_headers.len() } else { selectors.len() } {
+            let kept_at = if by_header { source.selectors.len() + index } else { index };
+            cells.clear();
+            match scope {
+                Scope::Row(row) => cells.push(if by_header { row.column(index) } else { row.cell(index) }),
+                Scope::Cells(kept) => cells.push(kept[kept_at]),
+                Scope::Group(rows) => cells.extend(rows.iter().map(|kept| kept[kept_at])),
+                Scope::Node(tree, node) if selectors[index].usage != fieldloom_formats::Usage::Each => {
+                    tree.values(index, node, self.arena, &mut cells);
+                }
+                Scope::Node(..) | Scope::Given(_) => {}
+            }
+            if cells.iter().any(|cell| *cell != Cell::Absent) {
+                visit(if by_header { &self.columns.raw_headers[index] } else { &selectors[index].name }, &cells);
+            }
+        }
+    }
+
+    pub fn format(&self) -> Format {
+        self.columns.format
+    }
+}
+
+fn list_fields<'r>(level: &Level, slots: &[Value<'r>], prefix: &str, fields: &mut Vec<(String, Value<'r>)>) {
+    for (target, value) in level.targets.iter().zip(slots).filter(|(_, value)| value.is_written()) {
+        match (&target.items, value) {
+            (Some(inner), Value::List(items @ [Value::Item(_), ..])) => {
+                for (index, item) in items.iter().enumerate() {
+                    if let Value::Item(slots) = item {
+                        list_fields(inner, slots, &format!("{prefix}{}[{index}].", target.path), fields);
+                    }
+                }
+            }
+            _ => fields.push((format!("{prefix}{}", target.path), *value)),
+        }
+    }
+}
