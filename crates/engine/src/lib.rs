@@ -32,17 +32,17 @@ mod checks;
 mod compile;
 mod date;
 mod diagnostic;
-mod pattern;
-mod text_map;
 pub mod entity;
 mod evaluate;
 mod library;
 mod mapping;
 mod output;
+mod pattern;
 mod plan;
 mod run;
 mod steps;
 pub mod target_path;
+mod text_map;
 mod value;
 pub mod vocabulary;
 pub mod yaml;
@@ -50,7 +50,6 @@ pub mod yaml;
 pub use compile::Compiled;
 pub use date::{Date, DateTime, Offset};
 pub use diagnostic::{Diagnostic, Fix, Severity, Span, TextEdit, nearest};
-pub use steps::{DateFormat, NumberFormat};
 pub use evaluate::{Failure, TraceKind, TraceStep};
 pub use library::Library;
 pub use output::{Batch, Outlet, WriteError};
@@ -59,4 +58,5 @@ pub use run::{
     Advance, Cause, Facts, Job, Ledger, MappedRow, Part, PartOffset, Reject, RejectedField, Run, Summary, TestResult,
     Warning,
 };
+pub use steps::{DateFormat, NumberFormat};
 pub use value::{Constant, Fault, Value};

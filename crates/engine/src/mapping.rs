@@ -29,6 +29,10 @@ impl Mapping {
         self.level.paths()
     }
 
+    pub fn has_tests(&self) -> bool {
+        !self.tests.is_empty()
+    }
+
     /// The usual ending of the output file's name, such as `ndjson`.
     pub fn output_extension(&self) -> &'static str {
         self.output.format.extension()

@@ -7,54 +7,57 @@ use serde::{Deserialize, Serialize};
 use super::Job;
 use crate::evaluate::{Evaluator, Memory, Scope};
 use crate::plan::Test;
-use crate::{Diagnostic, Span, Value};
+use crate::{Constant, Diagnostic, Span, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
     pub field: String,
     pub span: Span,
+    /// The field's values in their plain spelling, `None` for null; or why the field failed.
+    pub got: Result<Vec<Option<String>>, String>,
     /// `None` if the test passed.
     pub failure: Option<Diagnostic>,
 }
 
 impl Job<'_> {
     pub fn run_tests(&self) -> Vec<TestResult> {
-        let result = |test: &Test| TestResult {
-            field: test.field.clone(),
-            span: test.span.clone(),
-            failure: self
-                .difference(test)
-                .map(|found| Diagnostic::error(&test.span, format!("the test of `{}` {found}", test.field))),
-        };
-        self.mapping.tests.iter().map(result).collect()
+        self.mapping.tests.iter().map(|test| self.run_test(test)).collect()
     }
 
-    fn difference(&self, test: &Test) -> Option<String> {
+    fn run_test(&self, test: &Test) -> TestResult {
         let (arena, mut memory) = (Bump::new(), Memory::new(self));
         let is_csv = self.mapping.source.settings.format.is_none_or(|format| format == Format::Csv);
         let mut evaluator = Evaluator::new(self, &mut memory, &arena, 1, is_csv);
         let slots = evaluator.row(Scope::Given(&test.given));
         let value = evaluator.gather(&test.place, &self.mapping.level, slots);
-        let failure = memory
-            .failures
-            .iter()
-            .find(|failure| failure.field.as_ref().is_some_and(|field| names(&test.field, field)));
-        let failure = failure.map(|failure| failure.fault.message());
-        let failure = failure.or(value.items().contains(&Value::Failed).then_some("a field that it reads has failed"));
-        let Some(expected) = &test.expected else {
-            return failure.is_none().then(|| format!("expected a failure, and got {}", shown(value.items())));
+        let is_tested = |field: &String| names(&test.field, field);
+        let got = match memory.failures.iter().find(|failure| failure.field.as_ref().is_some_and(is_tested)) {
+            Some(failure) => Err(failure.fault.message()),
+            None if value.items().contains(&Value::Failed) => Err("a field that it reads has failed"),
+            None => Ok(written(value.items())),
         };
-        let expected: Vec<Value<'_>> = expected.iter().map(|constant| constant.value()).collect();
-        let (got, wanted) = (written(value.items()), written(&expected));
-        match failure {
-            Some(message) => Some(format!("expected {}, and the field failed: {message}", shown(&wanted))),
-            None if got.len() == wanted.len()
-                && got.iter().zip(&wanted).all(|(got, wanted)| is_same(*got, *wanted)) =>
-            {
-                None
-            }
-            None => Some(format!("expected {}, and got {}", shown(&wanted), shown(&got))),
+        let report = |found| Diagnostic::error(&test.span, format!("the test of `{}` {found}", test.field));
+        let spell = |value: Value<'_>| (value != Value::Null).then(|| value.to_string());
+        TestResult {
+            field: test.field.clone(),
+            span: test.span.clone(),
+            failure: difference(test, got.as_deref().map_err(|message| *message)).map(report),
+            got: got.map(|values| values.into_iter().map(spell).collect()).map_err(String::from),
         }
+    }
+}
+
+fn difference(test: &Test, got: Result<&[Value<'_>], &str>) -> Option<String> {
+    let Some(expected) = &test.expected else {
+        return got.ok().map(|got| format!("expected a failure, and got {}", shown(got)));
+    };
+    let wanted = written(&expected.iter().map(Constant::value).collect::<Vec<_>>());
+    match got {
+        Err(message) => Some(format!("expected {}, and the field failed: {message}", shown(&wanted))),
+        Ok(got) if got.len() == wanted.len() && got.iter().zip(&wanted).all(|(got, wanted)| is_same(*got, *wanted)) => {
+            None
+        }
+        Ok(got) => Some(format!("expected {}, and got {}", shown(&wanted), shown(got))),
     }
 }
 
