@@ -134,7 +134,7 @@ impl FlatReader {
         let example = if self.text.encoding == encoding_rs::UTF_8 { ", such as `windows-1252`" } else { "" };
         RecordFault {
             rule: "encoding",
-            cause: "has bytes that are not valid in the file's encoding",
+            cause: "has bytes that are not valid text: set `source.encoding`",
             message: format!(
                 "the row has bytes that are not valid {}; set `source.encoding` to the one that the file was saved in{example}",
                 self.text.encoding.name()
