@@ -35,6 +35,9 @@ pub fn closing(summary: &Summary, mapping: &Document, options: &RunOptions) {
             (count, Some(line)) => format!("{} ({}, first on line {line})", warning.message, counted(count, "time")),
         });
     }
+    if summary.read == 0 {
+        terminal::warning("the input has no records");
+    }
     if options.quiet && summary.failed == 0 {
         return;
     }

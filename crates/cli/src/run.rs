@@ -11,9 +11,12 @@ use crate::arguments::RunOptions;
 use crate::destination::{Claims, Destination, is_standard};
 use crate::report;
 use crate::stop::{Outcome, Stop};
-use crate::workspace::{Loaded, Workspace, open_input};
+use crate::workspace::{ARGUMENT_ORDER, Loaded, Workspace, open_input};
 
 pub fn run(workspace: &Workspace, options: &RunOptions) -> Result<Outcome, Stop> {
+    if options.input.as_deref().is_some_and(is_yaml) && !is_yaml(&options.mapping.path) {
+        return Err(Stop::new("the mapping and the input seem to be swapped").hint(ARGUMENT_ORDER));
+    }
     let loaded = workspace.load(&options.mapping)?;
     let path = options.input.as_deref().unwrap_or(Path::new("-"));
     let mut outputs = Outputs::create(workspace, &loaded, path, options)?;
@@ -50,6 +53,10 @@ fn write_rows(job: &Job<'_>, input: Input, outputs: &mut Outputs, bar: &Progress
     outlet.drain(&mut run, |run| report::show_progress(bar, run.bytes_read(), run.summary()))?;
     outlet.end()?;
     Ok(run.summary().clone())
+}
+
+fn is_yaml(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml")
 }
 
 struct Outputs {

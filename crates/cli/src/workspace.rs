@@ -13,6 +13,7 @@ use crate::terminal::{self, Document, counted};
 
 /// Past this, a file given as a mapping is more likely the data.
 const LARGEST_DOCUMENT: u64 = 16 << 20;
+pub const ARGUMENT_ORDER: &str = "the mapping comes first: fieldloom run MAPPING INPUT";
 
 pub struct Workspace {
     library: Library,
@@ -120,12 +121,11 @@ fn entity_name(path: &Path) -> String {
 }
 
 fn read_document(path: &Path) -> Result<Document, Stop> {
-    const ORDER: &str = "the mapping comes first: fieldloom run MAPPING INPUT";
     let mut bytes = Vec::new();
     let read = open_input(path).and_then(|input| input.take(LARGEST_DOCUMENT + 1).read_to_end(&mut bytes));
     if read.map_err(|error| Stop::cannot_read(path, error))? as u64 > LARGEST_DOCUMENT {
         return Err(Stop::cannot_read(path, format!("it is larger than the limit of {} MB", LARGEST_DOCUMENT >> 20))
-            .hint(ORDER));
+            .hint(ARGUMENT_ORDER));
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if let Some(at) = text.find(['\0', char::REPLACEMENT_CHARACTER]).filter(|_| is_malformed || text.contains('\0')) {

@@ -32,6 +32,15 @@ fn a_mapping_is_read_as_editors_save_it() {
 }
 
 #[test]
+fn what_comes_with_pasted_text_is_named() {
+    let folder = Folder::new();
+    folder.write("m.yaml", MAPPING.replacen(": ", ":\u{a0}", 1));
+    folder.call("check m.yaml").ends(2, &["m.yaml:1:8", "no-break space"]);
+    folder.write("m.yaml", format!("```yaml\n{MAPPING}```\n"));
+    folder.call("check m.yaml").ends(2, &["Markdown"]);
+}
+
+#[test]
 fn the_workspace_lends_entities_and_standard_rules() {
     let folder = Folder::new();
     folder.write("w/entities/badge.schema.json", r#"{"properties": {"code": {"type": "string"}}}"#);

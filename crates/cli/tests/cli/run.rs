@@ -31,6 +31,14 @@ fn rejects_run_again_once_the_mapping_is_mended() {
 }
 
 #[test]
+fn swapped_arguments_and_an_input_with_no_records_are_pointed_out() {
+    let folder = Folder::new();
+    folder.call("run in.csv m.yaml").ends(2, &["swapped"]);
+    folder.write("in.csv", "id,dob\n");
+    folder.call("run m.yaml in.csv --quiet").ends(0, &["no records"]);
+}
+
+#[test]
 fn today_can_be_given() {
     let folder = Folder::new();
     folder.call("run m.yaml in.csv --today 1980-01-01").ends(1, &["0 passed"]);

@@ -202,6 +202,10 @@ impl<'t> Builder<'t> {
     fn syntax_error(&mut self, error: &ScanError) -> Diagnostic {
         let at = self.byte(*error.marker());
         let message = format!("this is not valid YAML: {}", error.info());
+        if let Some(span) = pasted_space(self.text, at) {
+            let hint = "this is a no-break space, as pasted from a web page: type a plain one";
+            return Diagnostic::error(&span, message).hint(hint).replacement(" ".into());
+        }
         if let Some(span) = value_needing_quotes(self.text, at) {
             let quoted = spell(&self.text[span.clone()]);
             return Diagnostic::error(&span, message).hint(format!("put it in quotes: {quoted}")).replacement(quoted);
@@ -210,12 +214,22 @@ impl<'t> Builder<'t> {
         let diagnostic = Diagnostic::error(&(at..at + width), message);
         if error.info().contains("escape") {
             diagnostic.hint("a backslash is special inside double quotes: use single quotes")
+        } else if self.text[at..].starts_with("```") {
+            diagnostic.hint("remove the Markdown fences from around the mapping")
         } else if error.info().contains("tab") {
             diagnostic.hint("indent with spaces")
         } else {
             diagnostic.hint("check the indentation, and that each quote and bracket is closed")
         }
     }
+}
+
+/// A no-break space where YAML needs a plain one, on the line of an error or the line before.
+fn pasted_space(text: &str, error: usize) -> Option<std::ops::Range<usize>> {
+    let from = text[..error].rmatch_indices('\n').nth(1).map_or(0, |(at, _)| at);
+    let to = text[error..].find('\n').map_or(text.len(), |length| error + length);
+    let mut spaces = text[from..to].match_indices('\u{a0}').map(|(at, space)| from + at..from + at + space.len());
+    spaces.find(|span| text[..span.start].trim_end_matches(' ').ends_with([':', '-', '\n']))
 }
 
 /// The parser's span of a quoted scalar runs on over spaces and a comment.

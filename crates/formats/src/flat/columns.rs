@@ -8,10 +8,11 @@ use crate::{Locator, ReadError, Selector, Usage};
 
 const NEAREST_HEADERS: usize = 3;
 /// How alike two names must be, from 0 to 1, for one to be offered in place of the other.
-const LEAST_LIKENESS: f64 = 0.6;
+const LEAST_LIKENESS: f64 = 0.7;
 /// Longer text is cut before it is compared for likeness or shown.
 const LONGEST_NAME: usize = 80;
 const LISTED_HEADERS: usize = 12;
+const LACKS: &str = "has no column ";
 
 /// A name without its case, its outer space, or the difference between white space, `_` and `-`.
 pub(super) fn loose_key(name: &str) -> String {
@@ -101,7 +102,7 @@ impl<'h> Headers<'h> {
         } else {
             "choose one by its position, with the field's `column`".into()
         };
-        Err(ReadError { unmatched, ..ReadError::new(format!("the file {}", problems.join("; it "))).hint(hint) })
+        Err(ReadError { unmatched, ..ReadError::new(sentence(&problems)).hint(hint) })
     }
 
     fn missing(&self, selector: &Selector, found: &[Vec<usize>]) -> (String, Vec<String>) {
@@ -110,7 +111,7 @@ impl<'h> Headers<'h> {
             return (format!("has {width}, but `{}` reads column {}", selector.name, column + 1), Vec::new());
         }
         let names = wanted_headers(selector);
-        let mut problem = format!("has no column {}", quoted(names, " or "));
+        let mut problem = format!("{LACKS}{}", quoted(names, " or "));
         if !names.contains(&selector.name) {
             problem += &format!(" for `{}`", selector.name);
         }
@@ -171,6 +172,18 @@ pub(super) fn require_places(
         unmatched,
         ..ReadError::new(format!("{why}, so {} cannot be found", quoted(&names, ", "))).hint(hint)
     })
+}
+
+/// Names the missing columns in one clause.
+fn sentence(problems: &[String]) -> String {
+    let missing: Vec<_> = problems.iter().filter_map(|problem| problem.strip_prefix(LACKS)).collect();
+    let lacks = match missing[..] {
+        [] => None,
+        [only] => Some(format!("{LACKS}{only}")),
+        _ => Some(format!("lacks {} columns: {}", missing.len(), missing.join(", "))),
+    };
+    let others = problems.iter().filter(|problem| !problem.starts_with(LACKS)).cloned();
+    format!("the file {}", Vec::from_iter(lacks.into_iter().chain(others)).join("; it "))
 }
 
 fn shortened(name: &str) -> &str {

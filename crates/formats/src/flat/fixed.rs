@@ -37,7 +37,20 @@ impl Fields {
             let byte = |character: usize| self.starts.get(character).copied().unwrap_or(line.len());
             self.ranges.iter().for_each(|range| cells.push(byte(range.start)..byte(range.end)));
         }
+        if memchr::memchr(0, line.as_bytes()).is_some() {
+            blank_out_nuls(line, cells);
+        }
         Some(extent)
+    }
+}
+
+/// Mainframes pad with NULs as well as with spaces.
+#[cold]
+fn blank_out_nuls(line: &str, cells: &mut Cells) {
+    for column in 0..cells.len() {
+        let field = cells.range(column).map_or("", |range| &line[range]);
+        cells
+            .rewrite(column, false, |value| value.extend(field.chars().map(|own| if own == '\0' { ' ' } else { own })));
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::fixed::Fields;
-use super::row::{Cells, is_blank};
+use super::row::Cells;
 use super::split::{Extent, Flaw};
 use super::table::{Table, Verdict};
 use super::text::Text;
@@ -88,7 +88,7 @@ impl FlatReader {
         let text = self.text.get(&self.range);
         let verdict = match &mut self.plan.shape {
             Shape::Delimited(table) => table.judge(text, &self.cells),
-            Shape::Fixed(_) if is_blank(text) => Verdict::Blank,
+            Shape::Fixed(_) if text.chars().all(|own| own.is_whitespace() || own == '\0') => Verdict::Blank,
             Shape::Fixed(_) => Verdict::Record,
         };
         match verdict {
@@ -104,6 +104,13 @@ impl FlatReader {
             }
             _ if !is_valid => self.fault = Some(self.encoding_fault()),
             Verdict::Miscounted(fault) => self.fault = Some(*fault),
+            Verdict::Total => {
+                self.notice(
+                    "a row that looks like a total was read as a record; `source.footerLines` drops one at the end"
+                        .into(),
+                    line,
+                );
+            }
             Verdict::Record => {}
         }
         Ok(true)

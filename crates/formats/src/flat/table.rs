@@ -22,6 +22,8 @@ pub(super) struct Table {
 
 pub(super) enum Verdict {
     Record,
+    /// A record that is probably not one.
+    Total,
     Blank,
     SameHeader,
     OtherHeader,
@@ -42,7 +44,11 @@ impl Table {
             || self.dialect.is_sheet
             || (self.is_ragged && count < self.width)
             || (count == self.usual_width && cells.are_blank_from(text, self.width));
-        if fits { Verdict::Record } else { Verdict::Miscounted(Box::new(self.count_fault(count))) }
+        match fits {
+            true if is_total(cells.shown(text, 0)) => Verdict::Total,
+            true => Verdict::Record,
+            false => Verdict::Miscounted(Box::new(self.count_fault(count))),
+        }
     }
 
     #[cold]
@@ -58,6 +64,15 @@ impl Table {
         let message = format!("the row has {}, but {standard} {}; {advice}", counted(count, "cell"), self.width);
         RecordFault { rule: "cells", cause, message }
     }
+}
+
+/// "Total", "Grand total", "Total members: 3".
+#[inline]
+fn is_total(first_cell: &str) -> bool {
+    let after =
+        |word: &str| first_cell.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word));
+    let rest = after("total").or_else(|| after("grand total")).map(|(_, rest)| rest.trim_end());
+    rest.is_some_and(|rest| matches!(rest, "" | "s" | "S") || rest.contains(':'))
 }
 
 /// Tells the header when it comes again.

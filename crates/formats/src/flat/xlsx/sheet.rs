@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use calamine::{DataRef, XlsxCellReader};
+use calamine::{Cell, CellErrorType, DataRef, XlsxCellReader, XlsxError};
 use self_cell::{MutBorrow, self_cell};
 
 use super::archive::{Tracked, Workbook, damaged};
@@ -11,6 +11,7 @@ use crate::ReadError;
 use crate::flat::sample::MOST_COLUMNS;
 
 const MOST_ROWS: u32 = 1 << 20;
+const NO_RESULT: &str = "#NO RESULT (a formula that was never calculated: open and save the workbook in Excel)";
 
 type CellReader<'w> = XlsxCellReader<'w, Tracked>;
 
@@ -29,7 +30,7 @@ pub(super) struct SheetLines {
 
 #[derive(Default)]
 struct Lines {
-    /// For each style, its number format if that adds leading zeros.
+    /// For each style, up to the last that has one, the number format that adds leading zeros.
     patterns: Vec<Option<String>>,
     text: String,
     /// How much of the text has been handed on.
@@ -44,9 +45,10 @@ impl SheetLines {
         let sheet =
             OpenSheet::try_new(MutBorrow::new(workbook), |workbook| workbook.borrow_mut().worksheet_cells_reader(name))
                 .map_err(damaged)?;
-        let patterns = sheet.with_dependent(|_, cells| {
+        let mut patterns: Vec<_> = sheet.with_dependent(|_, cells| {
             cells.styles().iter().map(|style| digit_pattern(&style.number_format.as_ref()?.format_code)).collect()
         });
+        while patterns.pop_if(|pattern| pattern.is_none()).is_some() {}
         Ok(Self { sheet, lines: Lines { patterns, ..Lines::default() } })
     }
 }
@@ -68,7 +70,7 @@ impl Read for SheetLines {
 impl Lines {
     fn write(&mut self, cells: &mut CellReader<'_>, length: usize) -> io::Result<()> {
         while self.text.len() < length && !self.is_finished {
-            match cells.next_cell_with_style_id().map_err(|error| io::Error::other(damaged(error)))? {
+            match self.next_cell(cells).map_err(|error| io::Error::other(damaged(error)))? {
                 None => self.is_finished = true,
                 Some((cell, _)) if matches!(cell.get_value(), DataRef::Empty | DataRef::SharedString("")) => {}
                 Some((cell, style)) => {
@@ -78,6 +80,19 @@ impl Lines {
             }
         }
         Ok(())
+    }
+
+    /// A cell and its style. The library gives the style or the formula, not both, and styles matter only for patterns.
+    fn next_cell<'w>(&self, cells: &mut CellReader<'w>) -> Result<Option<(Cell<DataRef<'w>>, usize)>, XlsxError> {
+        if !self.patterns.is_empty() {
+            return cells.next_cell_with_style_id();
+        }
+        Ok(cells.next_cell_with_formula_metadata()?.map(|cell| match (cell.value, cell.formula) {
+            (DataRef::Empty, Some(_)) => {
+                (Cell::new(cell.pos, DataRef::Error(CellErrorType::Other(NO_RESULT.into()))), 0)
+            }
+            (value, _) => (Cell::new(cell.pos, value), 0),
+        }))
     }
 
     fn move_to(&mut self, (row, column): (u32, u32)) -> io::Result<()> {

@@ -85,6 +85,12 @@ fn what_is_dropped_is_reported() {
 }
 
 #[test]
+fn a_row_of_totals_is_pointed_out() {
+    let said = notices("id,x\nTotal Care,1\nTOTAL,1\n", &csv());
+    assert!(said.len() == 1 && said[0].starts_with("3: a row that looks like a total"), "{said:?}");
+}
+
+#[test]
 fn without_a_header_the_fields_settle_the_delimiter() {
     let settings = Settings { header: Header::None, skip_lines: 1, footer_lines: 1, ..csv() };
     assert_eq!(rows("HDR\n1;a,b,c\n2;d,e,f\n3\nTRL\n\n", &settings, &positions(2)), ["1|a,b,c", "2|d,e,f", "!cells"]);

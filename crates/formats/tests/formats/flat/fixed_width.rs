@@ -12,6 +12,7 @@ fn places_count_characters_and_a_line_may_end_early() {
     let settings = Settings { format: Some(Format::FixedWidth), skip_lines: 1, footer_lines: 1, ..Settings::default() };
     let bytes = ["HDR\r\n01MuñozSalem\r\n   \r\n02Ve\r\n".as_bytes(), b"03Mu\xf1oz\r\nTRL\r\n\x1a"].concat();
     assert_eq!(rows(bytes, &settings, &fields()), ["01|Muñoz|Salem", "02|Ve|", "!encoding"]);
+    assert_eq!(rows("HDR\n01Ve\0\0\0\n\0 \0\nTRL", &settings, &fields()), ["01|Ve   |"]);
     assert!(refusal("01", &settings, &named(&["id"])).message.contains("`id`"));
 }
 

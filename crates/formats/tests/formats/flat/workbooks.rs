@@ -23,7 +23,8 @@ fn workbook(rows: &[String]) -> Vec<u8> {
         |id, kind, target| format!(r#"<Relationship Id="{id}" Type="{RELATIONSHIP}/{kind}" Target="{target}"/>"#);
     let sheet = |rows: String| format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
     let sheets = r#"<sheet name="Old" state="hidden" r:id="a"/><sheet name="Roster" r:id="b"/>"#;
-    let styles = [0, 14, 164, 46].map(|id| format!(r#"<xf numFmtId="{id}"/>"#)).concat();
+    let zeros = if rows.concat().contains(r#"s="2""#) { 164 } else { 0 };
+    let styles = [0, 14, zeros, 46].map(|id| format!(r#"<xf numFmtId="{id}"/>"#)).concat();
     let links = link("a", "worksheet", "worksheets/a.xml") + &link("b", "worksheet", "worksheets/b.xml");
     archive(&[
         ("_rels/.rels", format!("<Relationships>{}</Relationships>", link("w", "officeDocument", "xl/workbook.xml"))),
@@ -73,6 +74,14 @@ fn cells_read_as_the_sheet_shows_them() {
     .unzip();
     let settings = Settings { header: Header::None, ..Settings::default() };
     assert_eq!(rows(workbook(&cells), &settings, &positions(1)), shown);
+}
+
+#[test]
+fn a_formula_with_no_saved_result_is_an_error_cell() {
+    let formulas = r#"<c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v></v></c><c><f>1+1</f><v/></c>"#;
+    let settings = Settings { header: Header::None, ..Settings::default() };
+    let read = rows(workbook(&[formulas.into()]), &settings, &positions(3));
+    assert!(read[0].starts_with("2||<") && read[0].contains("never calculated"), "{read:?}");
 }
 
 #[test]
