@@ -97,7 +97,7 @@ impl Cells {
     }
 
     /// A cell as it shows: an error cell gives its code.
-    #[inline]
+    #[inline(always)]
     pub fn shown<'r>(&'r self, text: &'r str, column: usize) -> &'r str {
         match self.get(text, column) {
             Cell::Text(value) => value,

@@ -182,11 +182,14 @@ impl Dialect {
     /// Halves the doubled quotes of the last cell.
     fn unescape(&self, inside: &str, cells: &mut Cells) {
         cells.rewrite(cells.len() - 1, false, |value| {
-            let mut start = 0;
-            let quotes = memchr::memchr_iter(self.quote.first, inside.as_bytes());
-            for at in quotes.filter(|&at| self.quote.is_at(inside, at)).step_by(2) {
-                value.push_str(&inside[start..at]);
-                start = at + self.quote.length;
+            let (mut start, mut at) = (0, 0);
+            while at < inside.len() {
+                if self.quote.is_at(inside, at) {
+                    value.push_str(&inside[start..at]);
+                    start = at + self.quote.length;
+                    at = start;
+                }
+                at += 1;
             }
             value.push_str(&inside[start..]);
         });

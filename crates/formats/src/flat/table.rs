@@ -99,9 +99,10 @@ impl KnownHeader {
                 .last()
                 .is_none_or(|byte| !byte.is_ascii_alphanumeric() || self.last_characters >> byte & 1 == 1)
         };
-        if cells.values(text).all(may_be_header) { self.compare(text, cells) } else { None }
+        (0..cells.len()).all(|column| may_be_header(cells.shown(text, column))).then(|| self.compare(text, cells))?
     }
 
+    #[cold]
     fn compare(&mut self, text: &str, cells: &Cells) -> Option<Verdict> {
         for cell in cells.values(text) {
             write_loose_key(cell, &mut self.key);
