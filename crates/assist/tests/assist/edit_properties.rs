@@ -45,7 +45,7 @@ fn action(document: &Data, kind: usize, at: usize, text: &str) -> Change {
     let new_rule = Data::map([("target", text), ("source", text)]);
     let Some(index) = at.checked_rem(rules.len()) else { return Change::append(path!["mappings"], new_rule) };
     let rule = path!["mappings", index];
-    let list = rule.join(if at % 3 == 0 { "source" } else { "transform" });
+    let list = rule.join(if at.is_multiple_of(3) { "source" } else { "transform" });
     let length = if let Some(Data::List(items)) = document.at(&list) { items.len() } else { 0 };
     let step = Data::map([("replace", Data::map([("text", text), ("with", "")]))]);
     match kind {

@@ -1,2 +1,4 @@
+#![cfg(test)]
+
 mod edit;
 mod edit_properties;
