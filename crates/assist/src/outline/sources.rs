@@ -1,0 +1,172 @@
+//! The source's tree as rows: what the sample holds, what the mapping declares, and what it reads besides.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use fieldloom_formats::{Format, Group};
+
+use super::{TargetRow, sources_in};
+use crate::edit::Data;
+use crate::profile::SourceField;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SourceRow {
+    /// Unique among the rows: a field's path, or a heading's labels.
+    pub key: String,
+    pub name: String,
+    /// The headings above it.
+    pub trail: Vec<String>,
+    /// `None` for a heading.
+    pub field: Option<Arc<SourceField>>,
+    /// For a heading that repeats, the `each` of the groups down to it.
+    pub each: Vec<String>,
+    /// The keys of the target rows that read it.
+    pub readers: Vec<String>,
+    pub is_used: bool,
+    /// The mapping names it, and the sample's fields do not.
+    pub is_extra: bool,
+}
+
+impl SourceRow {
+    /// "Member › Birth date"
+    pub fn title(&self) -> String {
+        self.trail.iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join(" › ")
+    }
+}
+
+/// `known` are the sample's fields or, without one, the columns that it had.
+pub fn source_rows(known: &[Arc<SourceField>], document: &Data, targets: &[TargetRow], format: Format) -> Vec<SourceRow> {
+    let section = document.get("source").unwrap_or(&Data::BLANK);
+    let mut rows = Vec::new();
+    if section.get("groupBy").is_some() {
+        rows.push(SourceRow { name: "Rows of the group".into(), each: vec!["rows".into()], ..SourceRow::default() });
+    }
+    let fields = with_declared(known, section.items_of("fields"), format);
+    add_tree(&mut rows, fields.iter().collect(), &[]);
+
+    let mut index = HashMap::new();
+    for (at, row) in rows.iter().enumerate() {
+        let inside = row.field.iter().flat_map(|field| &field.groups).map(|group| (group.each.as_str(), &group.path));
+        let outside = row.field.iter().map(|field| &field.path).chain(row.each.last()).map(|path| ("", path));
+        for (each, path) in inside.chain(outside) {
+            index.entry((each.to_owned(), likeness(path, format))).or_insert(at);
+        }
+    }
+    let mut mark = |name: &str, scope: Option<&String>, reader: Option<&String>| {
+        let name = name.trim_start_matches("%parent.");
+        let find = |each: &str| index.get(&(each.to_owned(), likeness(name, format))).copied();
+        let at = scope.and_then(|each| find(each)).or_else(|| find(""));
+        let Some(at) = at.or((scope.is_none() || format.is_flat()).then_some(rows.len())) else { return };
+        if at == rows.len() {
+            index.insert((String::new(), likeness(name, format)), at);
+            rows.push(SourceRow { is_extra: true, ..field_row(&Arc::new(SourceField::named(name)), &[]) });
+        }
+        rows[at].is_used = true;
+        rows[at].readers.extend(reader.cloned());
+    };
+    for target in targets {
+        for name in target.rules.iter().chain(&target.checks).flat_map(|placed| sources_in(&placed.data)) {
+            mark(name, target.scope.last(), Some(&target.key));
+        }
+    }
+    let links = document.get("links").map_or(&[][..], Data::entries);
+    let link_keys = links.iter().filter_map(|(_, link)| link.get("on")).flat_map(Data::entries).map(|(_, ours)| ours);
+    let named = section.items_of("groupBy").iter().chain(section.get("count")).chain(link_keys).filter_map(Data::text);
+    named.chain(sources_in(section)).for_each(|name| mark(name, None, None));
+    rows
+}
+
+/// Headers match whatever their case and separators; paths match as written.
+fn likeness(name: &str, format: Format) -> String {
+    if format.is_flat() { name.trim().to_lowercase().replace(['_', '-'], " ") } else { name.into() }
+}
+
+/// A declared field takes the place of the column or path that it names.
+fn with_declared(known: &[Arc<SourceField>], declared: &[Data], format: Format) -> Vec<Arc<SourceField>> {
+    let mut fields = known.to_vec();
+    let mut by_path: HashMap<_, _> = known.iter().zip(0..).map(|(it, at)| (likeness(&it.path, format), at)).collect();
+    for declaration in declared {
+        let Some(name) = declaration.text_of("name").or(declaration.text()) else { continue };
+        let places = declaration.items_of("column").iter().chain(declaration.get("path")).filter_map(Data::text);
+        let position = || declaration.text_of("column")?.parse::<usize>().ok()?.checked_sub(1);
+        let found = places.chain([name]).find_map(|place| by_path.remove(&likeness(place, format)));
+        let found = found.or_else(position).filter(|at| *at < known.len());
+        let mut field = found.map_or_else(|| SourceField::named(name), |at| (*known[at]).clone());
+        field.path = name.into();
+        field.labels.pop();
+        field.labels.push(name.into());
+        field.likely_type = declaration.text_of("type").map_or(field.likely_type, String::from);
+        match found {
+            Some(at) => fields[at] = Arc::new(field),
+            None => fields.push(Arc::new(field)),
+        }
+    }
+    fields
+}
+
+fn field_row(field: &Arc<SourceField>, trail: &[String]) -> SourceRow {
+    let name = field.labels.last().unwrap_or(&field.path).clone();
+    SourceRow { key: field.path.clone(), name, trail: trail.into(), field: Some(field.clone()), ..SourceRow::default() }
+}
+
+/// The fields' labels all start with `trail`. Those under one heading come together, where the first was met.
+fn add_tree(rows: &mut Vec<SourceRow>, fields: Vec<&Arc<SourceField>>, trail: &[String]) {
+    let depth = trail.len() + 1;
+    let heading = |field: &SourceField| field.labels.get(..depth).filter(|_| field.labels.len() > depth).map(Vec::from);
+    let mut members: HashMap<_, Vec<_>> = HashMap::new();
+    for field in &fields {
+        members.entry(heading(field)).or_default().push(*field);
+    }
+    for field in fields {
+        let Some(labels) = heading(field) else {
+            rows.push(field_row(field, trail));
+            continue;
+        };
+        let Some(members) = members.remove(&Some(labels.clone())) else { continue };
+        let each = members.iter().find_map(|member| {
+            let last = member.groups.iter().position(|group| group.depth == depth)?;
+            Some(member.groups[..=last].iter().map(|group| group.each.clone()).collect())
+        });
+        let (key, name) = (format!("{} ›", labels.join(" › ")), labels[depth - 1].clone());
+        rows.push(SourceRow { key, name, trail: trail.into(), each: each.unwrap_or_default(), ..SourceRow::default() });
+        add_tree(rows, members, &labels);
+    }
+}
+
+/// Paths of these formats lead down from where they start, so one inside an `each` has to climb out of it.
+fn is_document(format: Format) -> bool {
+    matches!(format, Format::Fhir | Format::Json | Format::Xml)
+}
+
+/// The source that reads a field from inside these `each` rules.
+pub fn source_in_scope(field: &SourceField, scope: &[String], format: Format) -> String {
+    let mut climb = String::new();
+    for each in scope.iter().rev() {
+        let is_walked = |group: &&Group| *each == group.each || each.ends_with(&format!(".{}", group.each));
+        if let Some(group) = field.groups.iter().rfind(is_walked) {
+            return climb + &group.path;
+        }
+        if is_document(format) {
+            climb += &"%parent.".repeat(levels_in(each));
+        }
+    }
+    climb + &field.path
+}
+
+/// The `each` that walks a group from inside these `each` rules.
+pub fn each_in_scope(groups: &[String], scope: &[String], format: Format) -> String {
+    let walked = scope.last().and_then(|each| groups.iter().rposition(|group| each.ends_with(group)));
+    let below = &groups[walked.map_or(0, |at| at + 1).min(groups.len().saturating_sub(1))..];
+    if is_document(format) { below.join(".") } else { below.last().cloned().unwrap_or_default() }
+}
+
+/// How many levels down a path goes. Filters stay on their level.
+fn levels_in(path: &str) -> usize {
+    let (mut open, mut in_name) = (0, false);
+    let steps = path.split(|character| {
+        in_name ^= character == '`';
+        open += i32::from(character == '(') - i32::from(character == ')');
+        character == '.' && open == 0 && !in_name
+    });
+    steps.filter(|step| !["where(", "ofType(", "first(", "last("].iter().any(|it| step.starts_with(it))).count()
+}

@@ -1,0 +1,154 @@
+//! What a sample holds: its fields, merged over its first records, with their values.
+
+use std::collections::HashMap;
+
+use fieldloom_formats::{Description, Element, Group, Input, Layout, ReadError, ValueHint};
+use serde::{Deserialize, Serialize};
+
+use crate::edit::Data;
+use crate::sample;
+
+/// Reading stops at this many records or values, so that a wide or deep file answers as quickly as a narrow one.
+const MOST_RECORDS: u32 = 1000;
+const MOST_VALUES: usize = 30_000;
+const MOST_DISTINCT: usize = 60;
+const MOST_FIELDS: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub layout: Layout,
+    /// How many records the figures cover.
+    pub records: u32,
+    /// In the order first met.
+    pub fields: Vec<SourceField>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SourceField {
+    pub path: String,
+    pub labels: Vec<String>,
+    pub groups: Vec<Group>,
+    pub hint: Option<ValueHint>,
+    /// Empty if nothing is known of its values.
+    pub likely_type: String,
+    /// In how many records it has a value.
+    pub filled: u32,
+    /// Whether some record has several different values.
+    pub repeats: bool,
+    /// The first distinct values, each with how often it comes.
+    pub values: Vec<(String, u32)>,
+}
+
+impl Profile {
+    /// `source` is that section of the mapping.
+    pub fn of(source: &Data, input: Input) -> Result<Self, ReadError> {
+        let mut merged = Merged::default();
+        let layout = sample::describe(source, input, |record| {
+            merged.add(record);
+            merged.records < MOST_RECORDS && merged.values < MOST_VALUES
+        })?;
+        let mut fields = merged.fields;
+        if fields.is_empty() {
+            fields = layout.headers.iter().map(|header| SourceField::named(header)).collect();
+        }
+        fields.iter_mut().for_each(|field| field.likely_type = likely_type(field).into());
+        Ok(Self { layout, records: merged.records, fields })
+    }
+}
+
+impl SourceField {
+    pub fn named(name: &str) -> Self {
+        Self { path: name.into(), labels: vec![name.into()], ..Self::default() }
+    }
+
+    /// The first value or, of codes, the first few.
+    pub fn example(&self) -> String {
+        const ROOM: usize = 14;
+        let mut values = self.values.iter().map(|(value, _)| value.as_str());
+        let mut example = values.next().unwrap_or_default().to_owned();
+        while let Some(value) = values.next().filter(|_| self.likely_type == "code") {
+            if example.len() + value.len() > ROOM {
+                return format!("{example} · +{}", values.len() + 1);
+            }
+            example = format!("{example} · {value}");
+        }
+        example
+    }
+}
+
+#[derive(Default)]
+struct Merged {
+    fields: Vec<SourceField>,
+    by_path: HashMap<String, usize>,
+    records: u32,
+    values: usize,
+}
+
+impl Merged {
+    fn add(&mut self, record: Description) {
+        self.records += 1;
+        self.values += record.elements.len();
+        let mut first_values = HashMap::new();
+        for element in &record.elements {
+            let Some(index) = self.index_of(element).filter(|_| !element.value.is_empty()) else { continue };
+            let field = &mut self.fields[index];
+            let first = first_values.entry(index).or_insert_with(|| {
+                field.filled += 1;
+                &element.value
+            });
+            field.repeats |= **first != element.value;
+            match field.values.iter().position(|(value, _)| *value == element.value) {
+                Some(known) => field.values[known].1 += 1,
+                None if field.values.len() < MOST_DISTINCT => field.values.push((element.value.clone(), 1)),
+                None => {}
+            }
+        }
+    }
+
+    fn index_of(&mut self, element: &Element) -> Option<usize> {
+        if !self.by_path.contains_key(&element.path) && self.fields.len() < MOST_FIELDS {
+            let Element { path, labels, groups, hint, .. } = element.clone();
+            self.by_path.insert(path.clone(), self.fields.len());
+            self.fields.push(SourceField { path, labels, groups, hint, ..SourceField::default() });
+        }
+        self.by_path.get(&element.path).copied()
+    }
+}
+
+/// A word for the eye. What a drop proposes goes by trying the values, not by this.
+fn likely_type(field: &SourceField) -> &'static str {
+    let total: u32 = field.values.iter().map(|(_, count)| count).sum();
+    let mostly = |test: fn(&str) -> bool| {
+        field.values.iter().filter(|(value, _)| test(value)).map(|(_, count)| count).sum::<u32>() * 5 >= total * 4
+    };
+    let is_repeated = field.values.len() <= 20 && total as usize >= field.values.len() * 2;
+    match field.hint {
+        _ if total == 0 => "",
+        Some(ValueHint::X12Date | ValueHint::Hl7Time) => "date",
+        Some(ValueHint::Number) => "number",
+        Some(ValueHint::Code) => "code",
+        None if mostly(looks_like_date) => "date",
+        None if mostly(looks_like_number) => "number",
+        None if is_repeated && mostly(|value| value.len() <= 10 && !value.contains(' ')) => "code",
+        None => "text",
+    }
+}
+
+fn looks_like_date(value: &str) -> bool {
+    let day = value.split([' ', 'T']).next().unwrap_or_default();
+    let number = |part: &str| part.parse::<u32>().ok();
+    let is_day = |part: &str| part.len() <= 2 && number(part).is_some_and(|day| (1..=31).contains(&day));
+    let is_month = |part: &str| is_day(part) || part.len() == 3 && part.chars().all(char::is_alphabetic);
+    let is_year = |part: &str| matches!(part.len(), 2 | 4) && number(part).is_some();
+    match day.split(['-', '/', '.']).collect::<Vec<_>>()[..] {
+        [first, month, last] => is_month(month) && (is_year(first) && is_day(last) || is_day(first) && is_year(last)),
+        [digits] => number(digits).is_some_and(|it| (1900..2100).contains(&(it / 10_000)) && it / 100 % 100 <= 12),
+        _ => false,
+    }
+}
+
+fn looks_like_number(value: &str) -> bool {
+    let digits = value.trim_matches(['-', '+', '$', '€', '£', '(', ')']);
+    let is_identifier = digits.len() > 1 && !digits.contains(['.', ',']) && (digits.starts_with('0') || digits.len() > 8);
+    !digits.is_empty() && !is_identifier && digits.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
+}
