@@ -1,4 +1,4 @@
-//! The columns of a fixed-width file: cut on a ruler, or read from the layout table in a vendor's guide.
+//! Columns as users give them: cut on a ruler, or pasted from a vendor's layout table or code list.
 
 use crate::edit::Data;
 
@@ -69,6 +69,16 @@ pub fn from_table(text: &str) -> Result<Vec<Data>, String> {
         Data::map([("name", name.into()), ("start", Data::from(start as usize)), ("width", Data::from(width as usize))])
     };
     Ok(names.into_iter().zip(places).map(field).collect())
+}
+
+/// Codes, a line each, with the result that follows a tab or, if the text has none, a comma.
+pub fn pairs(text: &str) -> Vec<(String, Option<String>)> {
+    let separator = if text.contains('\t') { '\t' } else { ',' };
+    let pair = |line: &str| {
+        let mut cells = line.splitn(if separator == ',' { 2 } else { 3 }, separator).map(|cell| cell.trim().to_owned());
+        Some((cells.next().filter(|code| !code.is_empty())?, cells.next().filter(|result| !result.is_empty())))
+    };
+    text.lines().filter_map(pair).collect()
 }
 
 /// Cells of a row copied from a spreadsheet, a CSV or a page. `1-10` is two numbers.

@@ -76,6 +76,13 @@ impl SourceField {
     }
 }
 
+impl From<&Element> for SourceField {
+    fn from(element: &Element) -> Self {
+        let Element { path, labels, groups, hint, value, .. } = element.clone();
+        Self { path, labels, groups, hint, values: vec![(value, 1)], ..Self::default() }
+    }
+}
+
 #[derive(Default)]
 struct Merged {
     fields: Vec<SourceField>,
@@ -107,9 +114,8 @@ impl Merged {
 
     fn index_of(&mut self, element: &Element) -> Option<usize> {
         if !self.by_path.contains_key(&element.path) && self.fields.len() < MOST_FIELDS {
-            let Element { path, labels, groups, hint, .. } = element.clone();
-            self.by_path.insert(path.clone(), self.fields.len());
-            self.fields.push(SourceField { path, labels, groups, hint, ..SourceField::default() });
+            self.by_path.insert(element.path.clone(), self.fields.len());
+            self.fields.push(SourceField { values: Vec::new(), ..element.into() });
         }
         self.by_path.get(&element.path).copied()
     }

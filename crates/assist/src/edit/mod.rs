@@ -57,6 +57,13 @@ impl Change {
         }
     }
 
+    /// Swaps an item with its neighbour, if it has one on that side.
+    pub fn shift(document: &Data, item: &Path, later: bool) -> Option<Self> {
+        let (list, from) = (item.parent(), item.index()?);
+        let to = if later { from + 1 } else { from.checked_sub(1)? };
+        document.at(&list.join(to)).map(|_| Self::Move { list, from, to })
+    }
+
     /// The node that the change is made in.
     fn site(&self) -> Path {
         match self {

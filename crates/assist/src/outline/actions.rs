@@ -4,8 +4,24 @@ use super::{Placed, TargetRow, covers};
 use crate::edit::{Change, Data, Path};
 use crate::path;
 
+/// Where a dropped source goes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Placement {
+    New,
+    /// A new rule, whose condition is still to be filled in.
+    Conditional,
+    Replace(Placed),
+    /// The target is in the first item of an empty list, which this `each` will fill.
+    InNewEach(String),
+}
+
+/// What a condition starts as.
+pub fn new_check() -> Data {
+    Data::map([("source", ""), ("rule", "required")])
+}
+
 /// A rule with these steps. A lone step that has no arguments stays on the line of `transform`.
-pub fn rule_with(rule: Data, steps: Vec<Data>) -> Data {
+fn rule_with(rule: Data, steps: Vec<Data>) -> Data {
     let transform = match &steps[..] {
         [] => None,
         [Data::Text(_)] => steps.into_iter().next(),
@@ -15,7 +31,7 @@ pub fn rule_with(rule: Data, steps: Vec<Data>) -> Data {
 }
 
 /// Takes out a key or an item and, if that leaves its list empty, the list.
-pub fn remove(document: &Data, path: &Path) -> Change {
+fn remove(document: &Data, path: &Path) -> Change {
     let list = path.parent();
     let is_last = path.index().is_some() && document.at(&list).is_some_and(|list| list.items().len() == 1);
     Change::Remove(if is_last && list.key() != Some("mappings") { list } else { path.clone() })
@@ -34,9 +50,9 @@ impl Placed {
     }
 
     /// The change that ends this rule's chain with a step, and where the step then stands.
-    pub fn add_step(&self, step: Data) -> (Change, Path) {
+    pub fn add_step(&self, step: Data, takes_arguments: bool) -> (Change, Path) {
         let (chain, length) = (self.path.join("transform"), self.data.items_of("transform").len());
-        if length == 0 && step.text().is_some() {
+        if length == 0 && !takes_arguments {
             return (Change::Set(chain.clone(), step), chain);
         }
         (Change::append(chain.clone(), step), chain.join(length))
@@ -63,6 +79,52 @@ impl TargetRow {
         let after_own = self.rules.last().and_then(|last| Some(last.path.index()? + 1));
         let index = deciding.or(after_own).unwrap_or(document.at(&self.list).map_or(0, |list| list.items().len()));
         (Change::Insert(self.list.clone(), index, rule), self.list.join(index))
+    }
+
+    /// The changes that map a source through some steps, and where its rule then stands.
+    pub fn place(&self, document: &Data, source: &str, steps: Vec<Data>, placement: &Placement) -> (Vec<Change>, Path) {
+        let rule = rule_with(self.new_rule("source", source.into()), steps.clone());
+        let (change, path) = match placement {
+            Placement::New => self.add_rule(document, rule),
+            Placement::Conditional => self.add_rule(document, rule.with("when", Some(new_check()))),
+            Placement::Replace(old) => {
+                let kept = ["value", "each", "where", "skip"].iter().fold(old.data.clone(), |it, key| it.with(key, None));
+                let rule = rule_with(kept.with("source", Some(source.into())), steps);
+                (Change::Set(old.path.clone(), rule), old.path.clone())
+            }
+            Placement::InNewEach(each) => {
+                let (list, inner) = self.target.split_once("[0].").unwrap_or_default();
+                let rules = Data::list([rule.with("target", Some(inner.into()))]);
+                let outer = Data::map([("target", list), ("each", each)]).with("mappings", Some(rules));
+                let (change, path) = self.add_rule(document, outer);
+                (change, path.join("mappings").join(0))
+            }
+        };
+        (vec![change], path)
+    }
+
+    /// Whether this is a field of the first item of a list that no rule fills.
+    pub fn starts_a_list(&self, document: &Data) -> bool {
+        let Some((list, _)) = self.target.split_once("[0].") else { return false };
+        let mut targets = document.at(&self.list).map_or(&[][..], Data::items).iter().filter_map(|it| it.text_of("target"));
+        !targets.any(|target| target.strip_prefix(list).is_some_and(|rest| rest.is_empty() || rest.starts_with('[')))
+    }
+
+    /// The change that adds a table named after this target, and the step that reads it.
+    pub fn new_table(&self, document: &Data, entries: Data) -> (Change, Data) {
+        let mut names = std::iter::once(self.name.clone()).chain((2..).map(|number| format!("{}{number}", self.name)));
+        let name = names.find(|name| document.at(&path!["tables", name.as_str()]).is_none()).unwrap_or_default();
+        (Change::Set(path!["tables", name.as_str()], entries), Data::map([("lookup", name)]))
+    }
+
+    /// Takes out one of this row's rules or checks, or a part of one. A rule goes with the last thing that it reads.
+    pub fn remove_part(&self, document: &Data, part: &Path) -> Vec<Change> {
+        let removal = remove(document, part);
+        let Some(rule) = self.rules.iter().find(|rule| part.0.starts_with(&rule.path.0)) else { return vec![removal] };
+        let is_gone = |key| rule.data.get(key).is_none() || removal == Change::Remove(rule.path.join(key));
+        let reads_nothing = ["source", "value", "use"].into_iter().all(is_gone)
+            && (is_gone("each") || rule.data.get("mappings").is_none());
+        if *part == rule.path || reads_nothing { self.remove_rule(document, &rule.path) } else { vec![removal] }
     }
 
     /// The change that adds a validation, and where it then stands.

@@ -5,7 +5,7 @@ mod chips;
 mod sources;
 mod targets;
 
-pub use actions::{remove, rule_with};
+pub use actions::{Placement, new_check};
 pub use chips::{Call, check_label, condition_label, source_label, sources_in};
 use fieldloom_engine::Span;
 use fieldloom_engine::entity::Entity;

@@ -28,6 +28,12 @@ pub struct SourceRow {
 }
 
 impl SourceRow {
+    pub fn of(field: &Arc<SourceField>) -> Self {
+        let (name, trail) = field.labels.split_last().unwrap_or((&field.path, &[]));
+        let (key, name) = (field.path.clone(), name.clone());
+        Self { key, name, trail: trail.into(), field: Some(field.clone()), ..Self::default() }
+    }
+
     /// "Member › Birth date"
     pub fn title(&self) -> String {
         self.trail.iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join(" › ")
@@ -35,7 +41,7 @@ impl SourceRow {
 }
 
 /// `known` are the sample's fields or, without one, the columns that it had.
-pub fn source_rows(known: &[Arc<SourceField>], document: &Data, targets: &[TargetRow], format: Format) -> Vec<SourceRow> {
+pub fn source_rows(known: &[Arc<SourceField>], document: &Data, targets: &[Arc<TargetRow>], format: Format) -> Vec<SourceRow> {
     let section = document.get("source").unwrap_or(&Data::BLANK);
     let mut rows = Vec::new();
     if section.get("groupBy").is_some() {
@@ -59,7 +65,7 @@ pub fn source_rows(known: &[Arc<SourceField>], document: &Data, targets: &[Targe
         let Some(at) = at.or((scope.is_none() || format.is_flat()).then_some(rows.len())) else { return };
         if at == rows.len() {
             index.insert((String::new(), likeness(name, format)), at);
-            rows.push(SourceRow { is_extra: true, ..field_row(&Arc::new(SourceField::named(name)), &[]) });
+            rows.push(SourceRow { is_extra: true, ..SourceRow::of(&Arc::new(SourceField::named(name))) });
         }
         rows[at].is_used = true;
         rows[at].readers.extend(reader.cloned());
@@ -104,11 +110,6 @@ fn with_declared(known: &[Arc<SourceField>], declared: &[Data], format: Format) 
     fields
 }
 
-fn field_row(field: &Arc<SourceField>, trail: &[String]) -> SourceRow {
-    let name = field.labels.last().unwrap_or(&field.path).clone();
-    SourceRow { key: field.path.clone(), name, trail: trail.into(), field: Some(field.clone()), ..SourceRow::default() }
-}
-
 /// The fields' labels all start with `trail`. Those under one heading come together, where the first was met.
 fn add_tree(rows: &mut Vec<SourceRow>, fields: Vec<&Arc<SourceField>>, trail: &[String]) {
     let depth = trail.len() + 1;
@@ -119,7 +120,7 @@ fn add_tree(rows: &mut Vec<SourceRow>, fields: Vec<&Arc<SourceField>>, trail: &[
     }
     for field in fields {
         let Some(labels) = heading(field) else {
-            rows.push(field_row(field, trail));
+            rows.push(SourceRow::of(field));
             continue;
         };
         let Some(members) = members.remove(&Some(labels.clone())) else { continue };
