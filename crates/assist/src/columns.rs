@@ -53,7 +53,8 @@ pub fn from_table(text: &str) -> Result<Vec<Data>, String> {
     let rows: Vec<Vec<String>> = text.lines().map(cells).filter(|cells| !cells.is_empty()).collect();
     let is_number = |cell: &String| cell.parse::<u32>().is_ok();
     let body: Vec<_> = rows.iter().filter(|row| row.iter().any(is_number)).collect();
-    let heading = rows.iter().take_while(|row| !row.iter().any(is_number)).last().map(|row| row.join(" ").to_lowercase());
+    let heading =
+        rows.iter().take_while(|row| !row.iter().any(is_number)).last().map(|row| row.join(" ").to_lowercase());
     let numbers = |row: &&Vec<String>| row.iter().filter_map(|cell| cell.parse::<u32>().ok().map(i64::from)).collect();
     let numbers: Vec<Vec<i64>> = body.iter().map(numbers).collect();
     let count = numbers.iter().map(Vec::len).min().ok_or("No row has a number. Paste names with starts and widths.")?;

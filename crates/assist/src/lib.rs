@@ -1,4 +1,11 @@
+pub mod before_after;
+pub mod catalog;
+pub mod columns;
 pub mod edit;
 pub mod history;
 pub mod lines;
+pub mod outline;
+pub mod profile;
+pub mod propose;
+pub mod sample;
 pub mod start;

@@ -155,6 +155,7 @@ fn looks_like_date(value: &str) -> bool {
 
 fn looks_like_number(value: &str) -> bool {
     let digits = value.trim_matches(['-', '+', '$', '€', '£', '(', ')']);
-    let is_identifier = digits.len() > 1 && !digits.contains(['.', ',']) && (digits.starts_with('0') || digits.len() > 8);
+    let is_identifier =
+        digits.len() > 1 && !digits.contains(['.', ',']) && (digits.starts_with('0') || digits.len() > 8);
     !digits.is_empty() && !is_identifier && digits.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
 }

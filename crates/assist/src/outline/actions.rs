@@ -88,7 +88,8 @@ impl TargetRow {
             Placement::New => self.add_rule(document, rule),
             Placement::Conditional => self.add_rule(document, rule.with("when", Some(new_check()))),
             Placement::Replace(old) => {
-                let kept = ["value", "each", "where", "skip"].iter().fold(old.data.clone(), |it, key| it.with(key, None));
+                let kept =
+                    ["value", "each", "where", "skip"].iter().fold(old.data.clone(), |it, key| it.with(key, None));
                 let rule = rule_with(kept.with("source", Some(source.into())), steps);
                 (Change::Set(old.path.clone(), rule), old.path.clone())
             }
@@ -106,7 +107,8 @@ impl TargetRow {
     /// Whether this is a field of the first item of a list that no rule fills.
     pub fn starts_a_list(&self, document: &Data) -> bool {
         let Some((list, _)) = self.target.split_once("[0].") else { return false };
-        let mut targets = document.at(&self.list).map_or(&[][..], Data::items).iter().filter_map(|it| it.text_of("target"));
+        let mut targets =
+            document.at(&self.list).map_or(&[][..], Data::items).iter().filter_map(|it| it.text_of("target"));
         !targets.any(|target| target.strip_prefix(list).is_some_and(|rest| rest.is_empty() || rest.starts_with('[')))
     }
 

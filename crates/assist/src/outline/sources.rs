@@ -41,8 +41,14 @@ impl SourceRow {
 }
 
 /// `known` are the sample's fields or, without one, the columns that it had.
-pub fn source_rows(known: &[Arc<SourceField>], document: &Data, targets: &[Arc<TargetRow>], format: Format) -> Vec<SourceRow> {
-    let section = document.get("source").unwrap_or(&Data::BLANK);
+pub fn source_rows(
+    known: &[Arc<SourceField>],
+    document: &Data,
+    targets: &[Arc<TargetRow>],
+    format: Format,
+) -> Vec<SourceRow> {
+    let blank = Data::BLANK;
+    let section = document.get("source").unwrap_or(&blank);
     let mut rows = Vec::new();
     if section.get("groupBy").is_some() {
         rows.push(SourceRow { name: "Rows of the group".into(), each: vec!["rows".into()], ..SourceRow::default() });

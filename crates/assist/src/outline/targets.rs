@@ -179,7 +179,13 @@ impl Builder<'_> {
         }
         for rule in loose {
             let key = format!("{:?}", rule.path);
-            self.rows.push(TargetRow { key, name: "Rule".into(), role: Role::Loose, rules: vec![rule], ..outer.clone() });
+            self.rows.push(TargetRow {
+                key,
+                name: "Rule".into(),
+                role: Role::Loose,
+                rules: vec![rule],
+                ..outer.clone()
+            });
         }
     }
 
@@ -201,7 +207,8 @@ impl Builder<'_> {
             let mut list_rules = row.rules;
             for index in level.indexes_of(target) {
                 let (target, name) = (format!("{target}[{index}]"), format!("{name}[{index}]"));
-                let mut row = TargetRow { role: Role::Item(index), required, ..level.row(&target, &name, depth, field) };
+                let mut row =
+                    TargetRow { role: Role::Item(index), required, ..level.row(&target, &name, depth, field) };
                 row.rules.append(&mut list_rules);
                 self.rows.push(row);
                 self.properties(level, item, &target, depth + 1);

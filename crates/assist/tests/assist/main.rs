@@ -1,4 +1,7 @@
 #![cfg(test)]
 
+mod columns;
 mod edit;
 mod edit_properties;
+mod outline;
+mod propose;

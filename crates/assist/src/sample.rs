@@ -1,0 +1,68 @@
+//! Reads a sample the way a mapping's `source` section says, whatever state the rest of the mapping is in.
+
+use std::io::Read;
+use std::ops::{ControlFlow, Range};
+
+use fieldloom_engine::{Compiled, Date, Facts, Job, Library, Mapping, Run};
+use fieldloom_formats::{Description, Format, Input, Layout, ReadError, RecordChoice, Settings};
+use serde::{Deserialize, Serialize};
+
+use crate::edit::{self, Data};
+
+/// Rows are counted in this much of a file, as the user waits for the count.
+const MOST_COUNTED: u64 = 4 << 20;
+/// Looking for a row, at most about this many thousand records are passed over.
+const MOST_ADVANCES: usize = 100;
+
+fn compile(source: &Data) -> Compiled {
+    let any_path = Data::map([("title", "sample")]);
+    let document = Data::map([("source", source.clone()), ("target", any_path), ("mappings", Data::List(Vec::new()))]);
+    Mapping::compile(&edit::write(&document), &Library::default())
+}
+
+/// Visits the records, filtered or not, for as long as `visit` returns true.
+pub(crate) fn describe(
+    source: &Data,
+    input: Input,
+    mut visit: impl FnMut(Description) -> bool,
+) -> Result<Layout, ReadError> {
+    let Compiled { settings, fields, .. } = compile(source);
+    let mut reader = fieldloom_formats::open(input, &settings, &fields)?;
+    // A fault further on is the preview's to report; the records before it still show the fields.
+    while matches!(reader.next_record().map(|record| record.map(|it| visit(it.origin.describe()))), Ok(Some(true))) {}
+    Ok(reader.layout())
+}
+
+/// Some of the records that the preview shows as rows, counted from 0.
+pub fn rows(source: &Data, input: Input, wanted: Range<usize>, today: Date) -> Option<Vec<Description>> {
+    let mapping = compile(source).mapping?;
+    let job = Job::without_links(&mapping, Facts::new(today)).ok()?;
+    let mut run = Run::open(&job, input).ok()?;
+    let (mut found, mut index) = (Vec::new(), 0);
+    for _ in 0..MOST_ADVANCES {
+        let advance = run.advance(&mut |row| {
+            found.extend(wanted.contains(&index).then(|| row.origin.describe()));
+            index += 1;
+            if index < wanted.end { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        if advance != Ok(fieldloom_engine::Advance::Paused) {
+            break;
+        }
+    }
+    Some(found)
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RecordChoices {
+    pub choices: Vec<RecordChoice>,
+    /// Whether the counts are those of the file's start only.
+    pub is_partial: bool,
+}
+
+pub fn record_choices(source: &Data, mut input: Input, size: u64) -> Result<RecordChoices, ReadError> {
+    let settings = compile(source).settings;
+    let settings = Settings { format: Some(Format::of(&mut input, &settings)?), ..settings };
+    let is_partial = size > MOST_COUNTED;
+    let input = if is_partial { Input::stream(input.take(MOST_COUNTED)) } else { input };
+    Ok(RecordChoices { choices: fieldloom_formats::record_choices(input, &settings)?, is_partial })
+}
