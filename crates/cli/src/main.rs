@@ -8,6 +8,7 @@ mod report;
 mod run;
 mod stop;
 mod terminal;
+mod threads;
 mod workspace;
 
 use std::io::{self, Write};

@@ -11,6 +11,7 @@ use crate::arguments::RunOptions;
 use crate::destination::{Claims, Destination, is_standard};
 use crate::report;
 use crate::stop::{Outcome, Stop};
+use crate::threads::{self, SharedFile};
 use crate::workspace::{ARGUMENT_ORDER, Loaded, Workspace, open_input};
 
 pub fn run(workspace: &Workspace, options: &RunOptions) -> Result<Outcome, Stop> {
@@ -34,7 +35,10 @@ pub fn run(workspace: &Workspace, options: &RunOptions) -> Result<Outcome, Stop>
     // A bar would be drawn through rows that go to the same screen.
     let rows_are_shown = options.output.as_deref().is_none_or(is_standard) && io::stdout().is_terminal();
     let bar = if options.quiet || rows_are_shown { ProgressBar::hidden() } else { report::progress_bar(path) };
-    let summary = write_rows(&job, input, &mut outputs, &bar);
+    let reopen = || Ok(open_input(path)?);
+    let about = path.metadata().ok().filter(|_| input.is_seekable());
+    let file = about.map(|about| SharedFile { length: about.len(), open: &reopen });
+    let summary = write_rows(&job, input, file, &mut outputs, &bar);
     bar.finish_and_clear();
     let summary = summary.map_err(|error| match error {
         WriteError::Input(error) => Stop::in_file(&name, error),
@@ -47,12 +51,18 @@ pub fn run(workspace: &Workspace, options: &RunOptions) -> Result<Outcome, Stop>
     Ok(if summary.failed == 0 { Outcome::Clean } else { Outcome::Failures })
 }
 
-fn write_rows(job: &Job<'_>, input: Input, outputs: &mut Outputs, bar: &ProgressBar) -> Result<Summary, WriteError> {
-    let mut run = Run::open(job, input).map_err(WriteError::Input)?;
+fn write_rows(
+    job: &Job<'_>,
+    input: Input,
+    file: Option<SharedFile<'_>>,
+    outputs: &mut Outputs,
+    bar: &ProgressBar,
+) -> Result<Summary, WriteError> {
+    let run = Run::open(job, input).map_err(WriteError::Input)?;
     let mut outlet = Outlet::begin(job.mapping(), &mut outputs.rows, outputs.rejects.as_mut())?;
-    outlet.drain(&mut run, |run| report::show_progress(bar, run.bytes_read(), run.summary()))?;
-    outlet.end()?;
-    Ok(run.summary().clone())
+    let summary =
+        threads::write_all(run, file, &mut outlet, &mut |bytes, summary| report::show_progress(bar, bytes, summary))?;
+    outlet.end().map(|()| summary)
 }
 
 fn is_yaml(path: &Path) -> bool {

@@ -46,10 +46,15 @@ impl ValueSet {
     }
 
     #[inline]
+    pub(crate) fn has_text(&self, text: &str) -> bool {
+        self.texts.get(text).is_some()
+    }
+
+    #[inline]
     pub(crate) fn contains<'a>(&self, value: Value<'a>, arena: &'a Bump) -> bool {
         match value {
             Value::Number(number) => self.sorted_numbers.binary_search(&number).is_ok(),
-            _ => self.texts.get(value.to_text(arena)).is_some(),
+            _ => self.has_text(value.to_text(arena)),
         }
     }
 }

@@ -7,6 +7,8 @@ use rust_decimal::Decimal;
 
 use crate::{Date, DateTime};
 
+// A tag as wide as a word keeps every payload aligned, so that copies need no odd-sized pieces.
+#[repr(usize)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Value<'a> {
     /// Not sent: left out of the output.
@@ -39,7 +41,7 @@ impl<'a> Value<'a> {
     pub fn is_empty(&self) -> bool {
         match self {
             Self::Absent | Self::Null | Self::Failed => true,
-            Self::List(items) | Self::Item(items) => items.iter().all(Self::is_empty),
+            Self::List(items) | Self::Item(items) => all_items(items, Self::is_empty),
             _ => false,
         }
     }
@@ -49,7 +51,7 @@ impl<'a> Value<'a> {
     pub fn is_written(&self) -> bool {
         match self {
             Self::Absent | Self::Failed => false,
-            Self::List(items) | Self::Item(items) => items.iter().any(Self::is_written),
+            Self::List(items) | Self::Item(items) => !all_items(items, |item| !item.is_written()),
             _ => true,
         }
     }
@@ -123,6 +125,12 @@ impl<'a> Value<'a> {
             Self::Item(fields) => Value::Item(copies(fields)),
         }
     }
+}
+
+/// Keeps recursion out of line, so that the questions asked of every single value can be inlined.
+#[inline(never)]
+fn all_items<'a>(items: &[Value<'a>], holds: fn(&Value<'a>) -> bool) -> bool {
+    items.iter().all(holds)
 }
 
 /// Digits with an optional minus and decimal point, if they fit without rounding.

@@ -43,7 +43,7 @@ impl Compiler<'_> {
         if let Some(open) = self.levels.last() {
             find_optional_items(&open.level.members, &list, &mut optional_items);
         }
-        Rules { list, optional_items }
+        Rules { has_conditions: list.iter().any(|rule| rule.when.is_some()), list, optional_items }
     }
 
     fn skipped_target<'n>(&mut self, rule: &'n Node) -> Option<Vec<Part<'n>>> {
@@ -108,7 +108,8 @@ impl Compiler<'_> {
     fn check_constant(&mut self, rule: &Node, slot: usize) -> Option<()> {
         let value = rule.get("value").filter(|value| !value.is_null() && rule.get("transform").is_none())?;
         let arena = bumpalo::Bump::new();
-        let fault = self.levels.last()?.level.targets[slot].fit(Value::text(value.text()?), false, &arena).err()?;
+        let fault =
+            self.levels.last()?.level.targets[slot].fit(&mut Value::text(value.text()?), false, &arena).err()?;
         self.fail(Diagnostic::warning(&value.span, fault.message()))
     }
 

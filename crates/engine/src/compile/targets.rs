@@ -4,6 +4,7 @@ use super::Compiler;
 use crate::entity::{Field, FieldKind};
 use crate::plan::{Level, Member, Requirement, Shape, Site, Target};
 use crate::target_path::{self, Part};
+use crate::text_map::ValueSet;
 use crate::yaml::{self, Node};
 use crate::{Diagnostic, Span, nearest};
 
@@ -56,7 +57,8 @@ impl Compiler<'_> {
             let item = if let FieldKind::List(item) = &field.kind { item } else { field };
             let scalar = if let FieldKind::Scalar(scalar) = item.kind { Some(scalar) } else { None };
             let is_list = matches!(field.kind, FieldKind::List(_));
-            level.targets.push(Target { path, scalar, allowed: item.allowed.clone(), is_list, items: None });
+            let (allowed, allowed_set) = (item.allowed.clone(), ValueSet::new(&item.allowed));
+            level.targets.push(Target { path, scalar, allowed, allowed_set, is_list, items: None });
         }
         Some(slot)
     }

@@ -62,24 +62,26 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
     pub(super) fn validate(&mut self, validation: &'m Validation, frame: &Frame<'_, 'm, 'a>) {
         let named = || validation.site.field.clone().unwrap_or_default();
         match &validation.subject {
-            Checked::Field(Place::Slot(slot)) => self.validate_value(validation, Ok(frame.slots[*slot]), frame, &named),
+            Checked::Field(Place::Slot(slot)) => {
+                self.validate_value(validation, Ok(frame.slots.get(*slot)), frame, &named)
+            }
             Checked::Field(place) => {
                 self.visit(place, frame.level, frame.slots, None, &mut |evaluator, value, trail| {
-                    evaluator.validate_value(validation, Ok(value), frame, &|| trail.spell());
+                    evaluator.validate_value(validation, Ok(&value), frame, &|| trail.spell());
                 })
             }
             Checked::Source(source) => {
                 let value = self.untraced(|evaluator| evaluator.source(source, frame));
-                self.validate_value(validation, value, frame, &named);
+                self.validate_value(validation, value.as_ref().map_err(Clone::clone), frame, &named);
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn validate_value(
         &mut self,
         validation: &'m Validation,
-        value: Evaluated<Value<'a>>,
+        value: Evaluated<&Value<'a>>,
         frame: &Frame<'_, 'm, 'a>,
         path: &dyn Fn() -> String,
     ) {
@@ -96,14 +98,14 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
         }
     }
 
-    #[inline]
-    fn judge(&mut self, validation: &'m Validation, value: Value<'a>, frame: &Frame<'_, 'm, 'a>) -> Evaluated<()> {
+    #[inline(always)]
+    fn judge(&mut self, validation: &'m Validation, value: &Value<'a>, frame: &Frame<'_, 'm, 'a>) -> Evaluated<()> {
         let call = &validation.test;
         let filled = || value.items().iter().filter(|item| !item.is_empty());
         match &call.judge {
             Judge::Presence { wanted } if (value.is_empty() != *wanted) != call.negated => Ok(()),
             Judge::Presence { .. } if value.has_failed() => Err(None),
-            Judge::Presence { .. } => Err(Some(unmet(validation, value, None))),
+            Judge::Presence { .. } => Err(Some(unmet(validation, *value, None))),
             _ if matches!(value, Value::Failed) => Err(None),
             _ if value.is_empty() => Ok(()),
             Judge::EarlierRows(set) => filled().try_for_each(|item| self.claim(validation, *set, *item)),

@@ -9,20 +9,23 @@ use crate::{Date, DateTime, Fault, Value};
 
 impl Target {
     #[inline(always)]
-    pub(crate) fn fit<'a>(&self, value: Value<'a>, as_list: bool, arena: &'a Bump) -> Outcome<'a> {
-        let fits_as_it_is = match (value, self.scalar) {
-            (Value::Absent | Value::Null, _) => return Ok(value),
-            (Value::Text(_), None | Some(Scalar::Text)) | (Value::Number(_), None | Some(Scalar::Number)) => true,
-            (Value::Date(date), Some(Scalar::Date)) => !date.is_partial(),
+    pub(crate) fn fit<'a>(&self, value: &mut Value<'a>, as_list: bool, arena: &'a Bump) -> Result<(), Fault> {
+        let fits_as_it_is = match (&*value, self.scalar) {
+            (Value::Text(text), None | Some(Scalar::Text)) => {
+                self.allowed.is_empty() || self.allowed_set.has_text(text)
+            }
+            (Value::Number(_), None | Some(Scalar::Number)) => self.allowed.is_empty(),
+            (Value::Date(date), None | Some(Scalar::Date)) => self.allowed.is_empty() && !date.is_partial(),
+            (Value::Absent | Value::Null, _) => return Ok(()),
             _ => false,
         };
-        if fits_as_it_is && !as_list && self.allowed.is_empty() {
-            Ok(value)
-        } else {
-            self.convert(value, as_list, arena)
+        if !fits_as_it_is || as_list {
+            *value = self.convert(*value, as_list, arena)?;
         }
+        Ok(())
     }
 
+    #[inline(never)]
     fn convert<'a>(&self, value: Value<'a>, as_list: bool, arena: &'a Bump) -> Outcome<'a> {
         if !as_list {
             return self.convert_item(one_value(value.items())?, arena);
@@ -42,11 +45,7 @@ impl Target {
             Some(scalar) => typed(value, scalar, arena).ok_or_else(|| misfit(value, scalar))?,
             None => value,
         };
-        let is_allowed = |allowed: &String| match value {
-            Value::Number(number) => Value::Text(allowed).to_number() == Some(number),
-            _ => value.to_text(arena) == allowed,
-        };
-        if self.allowed.is_empty() || self.allowed.iter().any(is_allowed) {
+        if self.allowed.is_empty() || self.allowed_set.contains(value, arena) {
             Ok(value)
         } else {
             Err(self.not_allowed(value))

@@ -34,11 +34,36 @@ pub(crate) enum Scope<'a> {
 
 /// A row, or an item of an `each`, as it is being filled.
 struct Frame<'f, 'm, 'a> {
-    scope: Scope<'a>,
+    scope: &'f Scope<'a>,
     level: &'m Level,
-    slots: &'f [Value<'a>],
-    /// The frame of the list that holds this item, the list's path there, and the item's index.
-    outer: Option<(&'f Frame<'f, 'm, 'a>, &'m str, usize)>,
+    slots: Slots<'f, 'a>,
+    outer: Option<&'f Outer<'f, 'm, 'a>>,
+}
+
+/// The list that holds an item.
+struct Outer<'f, 'm, 'a> {
+    frame: &'f Frame<'f, 'm, 'a>,
+    list: &'m str,
+    index: usize,
+}
+
+/// A level's values. A rule works in its own slot, which stands between these two and reads as absent.
+#[derive(Clone, Copy)]
+pub(crate) struct Slots<'f, 'a> {
+    before: &'f [Value<'a>],
+    after: &'f [Value<'a>],
+}
+
+impl<'f, 'a> Slots<'f, 'a> {
+    pub fn all(slots: &'f [Value<'a>]) -> Self {
+        Self { before: slots, after: &[] }
+    }
+
+    #[inline(always)]
+    fn get(self, slot: usize) -> &'f Value<'a> {
+        let after = || self.after.get(slot.checked_sub(self.before.len() + 1)?);
+        self.before.get(slot).or_else(after).unwrap_or(&Value::Absent)
+    }
 }
 
 /// Why there is no value: a fault, or `None` if it rests on a field whose failure has been reported.
@@ -127,16 +152,16 @@ impl<'e, 'm: 'a, 'a> Evaluator<'e, 'm, 'a> {
 
     /// Judges a condition on a record before any rule has run.
     pub fn record_meets(&mut self, condition: &'m Condition, scope: Scope<'a>) -> Result<bool, Fault> {
-        let frame = Frame { scope, level: &self.job.mapping.level, slots: &[], outer: None };
+        let frame = Frame { scope: &scope, level: &self.job.mapping.level, slots: Slots::all(&[]), outer: None };
         self.condition(condition, &frame).or_else(|stop| stop.map_or(Ok(false), Err))
     }
 
     /// Runs the rules and the checks. Returns the row's slots, and leaves its failures in the memory.
     #[inline]
-    pub fn row(&mut self, scope: Scope<'a>) -> &'a [Value<'a>] {
+    pub fn row(&mut self, scope: &Scope<'a>) -> &'a [Value<'a>] {
         let mapping = self.job.mapping;
         let slots = self.fill(&mapping.rules, &mapping.level, scope, None);
-        let frame = Frame { scope, level: &mapping.level, slots, outer: None };
+        let frame = Frame { scope, level: &mapping.level, slots: Slots::all(slots), outer: None };
         for validation in &mapping.validations {
             self.validate(validation, &frame);
         }
@@ -151,51 +176,50 @@ impl<'e, 'm: 'a, 'a> Evaluator<'e, 'm, 'a> {
         &mut self,
         rules: &'m Rules,
         level: &'m Level,
-        scope: Scope<'a>,
-        outer: Option<(&Frame<'_, 'm, 'a>, &'m str, usize)>,
+        scope: &Scope<'a>,
+        outer: Option<&Outer<'_, 'm, 'a>>,
     ) -> &'a [Value<'a>] {
-        let slots = self.arena.alloc_slice_fill_copy(level.targets.len(), Value::Absent);
-        let decided = self.arena.alloc_slice_fill_copy(level.targets.len(), false);
+        let slots = self.arena.alloc_slice_fill_with(level.targets.len(), |_| Value::Absent);
+        let decided = self.arena.alloc_slice_fill_copy(if rules.has_conditions { slots.len() } else { 0 }, false);
         let is_watched = self.memory.trace.is_some() || self.memory.decisions.is_some();
         for rule in &rules.list {
-            if decided[rule.slot] {
+            let (before, [value, after @ ..]) = slots.split_at_mut(rule.slot) else { continue };
+            if decided.get(rule.slot) == Some(&true) {
                 continue;
             }
-            let frame = Frame { scope, level, slots, outer };
-            let outcome = self.rule(rule, &frame);
+            let frame = Frame { scope, level, slots: Slots { before, after }, outer };
+            let applied = self.rule(rule, &frame, value);
             if is_watched {
-                self.watch(rule, &outcome, &frame);
+                self.watch(rule, applied.clone().map(|applied| applied.then_some(*value)), &frame);
             }
-            slots[rule.slot] = match outcome {
-                Ok(Some(value)) => value,
-                Ok(None) => continue,
-                Err(stop) => {
-                    self.fail(&rule.site, Severity::Error, stop, || frame.path(&level.targets[rule.slot].path));
-                    Value::Failed
-                }
-            };
-            decided[rule.slot] = true;
+            if let Some(decided) = decided.get_mut(rule.slot) {
+                *decided = !matches!(applied, Ok(false));
+            }
+            if let Err(stop) = applied {
+                *value = Value::Failed;
+                self.fail(&rule.site, Severity::Error, stop, || frame.path(&level.targets[rule.slot].path));
+            }
         }
         for item in &rules.optional_items {
-            if self.has_only_empty_sources(item, rules, &Frame { scope, level, slots, outer }) {
+            if self.has_only_empty_sources(item, rules, &Frame { scope, level, slots: Slots::all(slots), outer }) {
                 item.slots.iter().for_each(|slot| slots[*slot] = slots[*slot].unless_written());
             }
         }
         slots
     }
 
-    /// `None` if the rule's condition does not hold.
+    /// Whether the rule's condition holds, and so it has set `value`.
     #[inline(always)]
-    fn rule(&mut self, rule: &'m Rule, frame: &Frame<'_, 'm, 'a>) -> Evaluated<Option<Value<'a>>> {
+    fn rule(&mut self, rule: &'m Rule, frame: &Frame<'_, 'm, 'a>, value: &mut Value<'a>) -> Evaluated<bool> {
         if let Some(when) = &rule.when
             && !self.condition(when, frame)?
         {
-            return Ok(None);
+            return Ok(false);
         }
-        let value = self.expression(&rule.expression, frame)?;
-        let value = frame.level.targets[rule.slot].fit(value, rule.as_list, self.arena)?;
+        self.expression(&rule.expression, frame, value)?;
+        frame.level.targets[rule.slot].fit(value, rule.as_list, self.arena)?;
         self.job.mapping.output.format.admit(value)?;
-        Ok(Some(value))
+        Ok(true)
     }
 
     fn has_only_empty_sources(&mut self, item: &OptionalItem, rules: &'m Rules, frame: &Frame<'_, 'm, 'a>) -> bool {
@@ -214,8 +238,8 @@ impl<'e, 'm: 'a, 'a> Evaluator<'e, 'm, 'a> {
     #[inline]
     fn require(&mut self, requirements: &'m [Requirement], frame: &Frame<'_, 'm, 'a>) {
         for requirement in requirements {
-            let is_settled = |slot: &usize| !frame.slots[*slot].is_empty() || frame.slots[*slot].has_failed();
-            let is_written = |slot: &usize| frame.slots[*slot].is_written();
+            let is_settled = |slot: &usize| !frame.slots.get(*slot).is_empty() || frame.slots.get(*slot).has_failed();
+            let is_written = |slot: &usize| frame.slots.get(*slot).is_written();
             if requirement.slots.iter().any(is_settled)
                 || requirement.parent_slots.as_ref().is_some_and(|slots| !slots.iter().any(is_written))
             {
@@ -245,7 +269,7 @@ impl Frame<'_, '_, '_> {
     /// A path of this frame's level as a path of the row.
     fn path(&self, own: &str) -> String {
         match self.outer {
-            Some((outer, list, index)) => format!("{}[{index}].{own}", outer.path(list)),
+            Some(Outer { frame, list, index }) => format!("{}[{index}].{own}", frame.path(list)),
             None => own.into(),
         }
     }

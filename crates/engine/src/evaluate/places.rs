@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as ArenaVec;
 
-use super::{Evaluated, Evaluator, Frame};
+use super::{Evaluated, Evaluator, Frame, Slots};
 use crate::Value;
 use crate::plan::{Level, Place};
 
@@ -25,13 +25,13 @@ impl Trail<'_> {
 impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
     pub(super) fn field(&mut self, place: &'m Place, frame: &Frame<'_, 'm, 'a>) -> Evaluated<Value<'a>> {
         let value = match place {
-            Place::Slot(slot) => frame.slots[*slot],
+            Place::Slot(slot) => *frame.slots.get(*slot),
             _ => self.gather(place, frame.level, frame.slots),
         };
         if value.has_failed() { Err(None) } else { Ok(value) }
     }
 
-    pub(crate) fn gather(&mut self, place: &'m Place, level: &'m Level, slots: &[Value<'a>]) -> Value<'a> {
+    pub(crate) fn gather(&mut self, place: &'m Place, level: &'m Level, slots: Slots<'_, 'a>) -> Value<'a> {
         let mut found = ArenaVec::new_in(self.arena);
         self.visit(place, level, slots, None, &mut |_, value, _| found.extend_from_slice(value.items()));
         match found.into_bump_slice() {
@@ -47,15 +47,15 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
         &mut self,
         place: &'m Place,
         level: &'m Level,
-        slots: &[Value<'a>],
+        slots: Slots<'_, 'a>,
         before: Option<&Trail<'_>>,
         visit: &mut dyn FnMut(&mut Self, Value<'a>, Trail<'_>),
     ) {
         let trail = |path, index| Trail { before, path, index };
         match place {
-            Place::Slot(slot) => visit(self, slots[*slot], trail(&level.targets[*slot].path, None)),
+            Place::Slot(slot) => visit(self, *slots.get(*slot), trail(&level.targets[*slot].path, None)),
             Place::Whole { path, slots: own } => {
-                let fields = self.arena.alloc_slice_fill_iter(own.iter().map(|slot| slots[*slot]));
+                let fields = self.arena.alloc_slice_fill_iter(own.iter().map(|slot| *slots.get(*slot)));
                 visit(self, Value::Item(fields), trail(path, None));
             }
             Place::Indexed { list, items } => {
@@ -67,7 +67,7 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
                 }
             }
             Place::Items { list, slot, only, inside } => {
-                let (target, value) = (&level.targets[*slot], slots[*slot]);
+                let (target, value) = (&level.targets[*slot], *slots.get(*slot));
                 let items = match value {
                     Value::Failed => return visit(self, value, trail(&target.path, None)),
                     Value::Absent | Value::Null => &[],
@@ -80,11 +80,10 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
                     self.memory.bound.push((list, index));
                     match (inside, &target.items, item) {
                         (Some(place), Some(level), Value::Item(fields)) => {
-                            self.visit(place, level, fields, Some(&here), visit)
+                            self.visit(place, level, Slots::all(fields), Some(&here), visit)
                         }
                         (Some(place), Some(level), _) => {
-                            let nothing = self.arena.alloc_slice_fill_copy(level.targets.len(), Value::Absent);
-                            self.visit(place, level, nothing, Some(&here), visit);
+                            self.visit(place, level, Slots::all(&[]), Some(&here), visit);
                         }
                         _ => visit(self, item, here),
                     }

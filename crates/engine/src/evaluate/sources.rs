@@ -4,45 +4,71 @@ use bumpalo::collections::Vec as ArenaVec;
 use fieldloom_formats::Cell;
 
 use super::fit::one_value;
-use super::{Evaluated, Evaluator, Frame, Scope};
+use super::{Evaluated, Evaluator, Frame, Outer, Scope, Slots};
 use crate::plan::{Callee, Each, EachBody, Expression, Reading, Source};
 use crate::{Fault, Value};
 
 impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
     #[inline(always)]
-    pub(super) fn expression(&mut self, expression: &'m Expression, frame: &Frame<'_, 'm, 'a>) -> Evaluated<Value<'a>> {
-        let mut value = self.source(&expression.source, frame)?;
+    pub(super) fn expression(
+        &mut self,
+        expression: &'m Expression,
+        frame: &Frame<'_, 'm, 'a>,
+        value: &mut Value<'a>,
+    ) -> Evaluated<()> {
+        self.source_into(&expression.source, frame, value)?;
         for step in &expression.steps {
             let outcome = match &step.callee {
-                Callee::Built(built) => built.apply(value, self.arena).map_err(Some),
-                Callee::Variable(call) => self.variable_step(call, value, frame),
+                Callee::Built(built) => built.apply_in_place(value, self.arena).map_err(Some),
+                Callee::Variable(call) => self.variable_step(call, *value, frame).map(|result| *value = result),
             };
             if self.memory.trace.is_some() {
-                self.trace_step(step, &outcome);
+                self.trace_step(step, &outcome.clone().map(|()| *value));
             }
-            value = outcome.map_err(|stop| stop.map(|fault| fault.in_rule(step.name)))?;
+            outcome.map_err(|stop| stop.map(|fault| fault.in_rule(step.name)))?;
         }
-        Ok(value)
+        Ok(())
     }
 
     #[inline(always)]
     pub(super) fn source(&mut self, source: &'m Source, frame: &Frame<'_, 'm, 'a>) -> Evaluated<Value<'a>> {
-        let outcome = match (source, &frame.scope) {
-            (Source::Selector(reading), Scope::Row(row)) => self.cell(row.cell(reading.selector), *reading),
-            _ => self.other_source(source, frame),
+        let mut value = Value::Absent;
+        self.source_into(source, frame, &mut value).map(|()| value)
+    }
+
+    #[inline(always)]
+    fn source_into(&mut self, source: &'m Source, frame: &Frame<'_, 'm, 'a>, value: &mut Value<'a>) -> Evaluated<()> {
+        let outcome = match source {
+            Source::Selector(reading) => self.read(reading, frame.scope, value),
+            Source::Several(sources) => self.several(sources, frame, value),
+            _ => self.other_source(source, frame).map(|found| *value = found),
         };
         if self.memory.trace.is_some() {
-            self.trace_source(source, &outcome);
+            self.trace_source(source, &outcome.clone().map(|()| *value));
         }
         outcome
     }
 
+    fn several(&mut self, sources: &'m [Source], frame: &Frame<'_, 'm, 'a>, value: &mut Value<'a>) -> Evaluated<()> {
+        let items = self.arena.alloc_slice_fill_with(sources.len(), |_| Value::Absent);
+        for (source, item) in sources.iter().zip(&mut *items) {
+            self.source_into(source, frame, item)?;
+        }
+        *value = Value::List(if items.iter().any(|item| matches!(item, Value::List(_))) {
+            ArenaVec::from_iter_in(items.iter().flat_map(Value::items).copied(), self.arena).into_bump_slice()
+        } else {
+            items
+        });
+        Ok(())
+    }
+
+    #[inline(never)]
     fn other_source(&mut self, source: &'m Source, frame: &Frame<'_, 'm, 'a>) -> Evaluated<Value<'a>> {
         match source {
-            Source::Selector(reading) => self.read(*reading, frame.scope),
+            Source::Selector(_) | Source::Several(_) => self.source(source, frame),
             Source::Constant(constant) => Ok(constant.value()),
             Source::Field { levels_out, place, .. } => {
-                let outward = std::iter::successors(Some(frame), |frame| Some(frame.outer?.0)).nth(*levels_out);
+                let outward = std::iter::successors(Some(frame), |frame| Some(frame.outer?.frame)).nth(*levels_out);
                 self.field(place, outward.unwrap_or(frame))
             }
             Source::Link { link, column, keys, takes_exponent } => {
@@ -51,56 +77,54 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
             Source::FileName => Ok(Value::text(&self.job.facts.file_name)),
             Source::RowNumber => Ok(Value::Number(self.row_number.into())),
             Source::Today => Ok(Value::Date(self.job.facts.today)),
-            Source::Several(sources) => {
-                let mut items = ArenaVec::with_capacity_in(sources.len(), self.arena);
-                for source in sources {
-                    match self.source(source, frame)? {
-                        Value::List(more) => items.extend_from_slice(more),
-                        value => items.push(value),
-                    }
-                }
-                Ok(Value::List(items.into_bump_slice()))
-            }
             Source::Inline { when: Some(when), .. } if !self.condition(when, frame)? => Ok(Value::Absent),
-            Source::Inline { expression, .. } => self.expression(expression, frame),
+            Source::Inline { expression, .. } => {
+                let mut value = Value::Absent;
+                self.expression(expression, frame, &mut value).map(|()| value)
+            }
             Source::Each(each) => self.each(each, frame),
         }
     }
 
-    pub(crate) fn read(&mut self, reading: Reading, scope: Scope<'a>) -> Evaluated<Value<'a>> {
-        match scope {
-            Scope::Row(row) => self.cell(row.cell(reading.selector), reading),
-            Scope::Cells(cells) => self.cell(cells[reading.selector], reading),
-            Scope::Group(rows) => self.shared_cell(rows, reading),
-            Scope::Node(tree, node) => {
-                self.cells.clear();
-                tree.values(reading.selector, node, self.arena, &mut self.cells);
-                self.gathered_cells(reading)
-            }
+    #[inline(always)]
+    fn read(&mut self, reading: &Reading, scope: &Scope<'a>, value: &mut Value<'a>) -> Evaluated<()> {
+        let cell = match scope {
+            Scope::Row(row) => row.cell(reading.selector),
+            Scope::Cells(cells) => cells[reading.selector],
+            _ => return self.read_any_number(reading, scope, value),
+        };
+        self.cell(cell, reading, value)
+    }
+
+    #[inline(never)]
+    fn read_any_number(&mut self, reading: &Reading, scope: &Scope<'a>, value: &mut Value<'a>) -> Evaluated<()> {
+        self.cells.clear();
+        match *scope {
+            Scope::Group(rows) => return self.shared_cell(rows, reading).map(|shared| *value = shared),
+            Scope::Node(tree, node) => tree.values(reading.selector, node, self.arena, &mut self.cells),
             Scope::Given(given) => {
-                self.cells.clear();
                 self.cells.extend(given[reading.selector].iter().map(|constant| match constant.value() {
                     Value::Null => Cell::Null,
                     value => Cell::Text(value.to_text(self.arena)),
-                }));
-                self.gathered_cells(reading)
+                }))
             }
+            Scope::Row(_) | Scope::Cells(_) => return self.read(reading, scope, value),
         }
-    }
-
-    fn gathered_cells(&mut self, reading: Reading) -> Evaluated<Value<'a>> {
         if self.cells.len() <= 1 {
-            return self.cell(self.cells.first().copied().unwrap_or(Cell::Absent), reading);
+            return self.cell(self.cells.first().copied().unwrap_or(Cell::Absent), reading, value);
         }
-        let arena = self.arena;
-        Ok(Value::List(arena.alloc_slice_try_fill_with(self.cells.len(), |at| self.cell(self.cells[at], reading))?))
+        let items = self.arena.alloc_slice_fill_with(self.cells.len(), |_| Value::Absent);
+        items.iter_mut().enumerate().try_for_each(|(at, item)| self.cell(self.cells[at], reading, item))?;
+        *value = Value::List(items);
+        Ok(())
     }
 
     /// The one value that a group's rows have, empty cells aside.
-    fn shared_cell(&mut self, rows: &[&[Cell<'a>]], reading: Reading) -> Evaluated<Value<'a>> {
+    fn shared_cell(&mut self, rows: &[&[Cell<'a>]], reading: &Reading) -> Evaluated<Value<'a>> {
         let mut shared = Value::Absent;
         for cells in rows {
-            let value = self.cell(cells[reading.selector], reading)?;
+            let mut value = Value::Absent;
+            self.cell(cells[reading.selector], reading, &mut value)?;
             if shared.is_empty() {
                 shared = value;
             } else if !value.is_empty() && value != shared {
@@ -114,10 +138,10 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
     }
 
     #[inline(always)]
-    fn cell(&mut self, cell: Cell<'a>, reading: Reading) -> Evaluated<Value<'a>> {
-        let value = cell_value(cell, reading.trim, self.is_csv && !reading.takes_exponent)?;
+    fn cell(&mut self, cell: Cell<'a>, reading: &Reading, value: &mut Value<'a>) -> Evaluated<()> {
+        read_cell(cell, reading.trim, self.is_csv && !reading.takes_exponent, value)?;
         self.memory.seen[reading.selector][usize::from(!matches!(value, Value::Absent))] = true;
-        Ok(value)
+        Ok(())
     }
 
     fn linked(
@@ -134,13 +158,15 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
             parts.push(one_value(key.items())?.to_text(self.arena));
         }
         let table = &self.job.links[link];
-        Ok(cell_value(table.cell(&parts, column), true, table.is_csv && !takes_exponent)?)
+        let mut value = Value::Absent;
+        read_cell(table.cell(&parts, column), true, table.is_csv && !takes_exponent, &mut value)?;
+        Ok(value)
     }
 
     fn each(&mut self, each: &'m Each, frame: &Frame<'_, 'm, 'a>) -> Evaluated<Value<'a>> {
         let mut items = ArenaVec::new_in(self.arena);
-        for scope in self.matches(each.over, frame.scope) {
-            let matched = Frame { scope: *scope, ..*frame };
+        for scope in self.matches(each.over, *frame.scope) {
+            let matched = Frame { scope, ..*frame };
             if let Some(filter) = &each.filter
                 && !self.condition(filter, &matched)?
             {
@@ -151,9 +177,9 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
                 EachBody::Items { slot, rules } => {
                     let target = &frame.level.targets[*slot];
                     let Some(level) = &target.items else { continue };
-                    let outer = Some((frame, target.path.as_str(), items.len()));
-                    let slots = self.fill(rules, level, *scope, outer);
-                    self.require(&level.requirements, &Frame { scope: *scope, level, slots, outer });
+                    let outer = Some(&Outer { frame, list: &target.path, index: items.len() });
+                    let slots = self.fill(rules, level, scope, outer);
+                    self.require(&level.requirements, &Frame { scope, level, slots: Slots::all(slots), outer });
                     items.push(Value::Item(slots));
                 }
             }
@@ -175,16 +201,18 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
 }
 
 #[inline(always)]
-fn cell_value(cell: Cell<'_>, trims: bool, refuses_exponent: bool) -> Result<Value<'_>, Fault> {
+fn read_cell<'a>(cell: Cell<'a>, trims: bool, refuses_exponent: bool, value: &mut Value<'a>) -> Result<(), Fault> {
     match cell {
-        Cell::Text(text) => {
-            let text = if trims { trim(text) } else { text };
-            if refuses_exponent && looks_rounded(text) { Err(rounded(text)) } else { Ok(Value::text(text)) }
-        }
-        Cell::Absent => Ok(Value::Absent),
-        Cell::Null => Ok(Value::Null),
-        Cell::Error(message) => Err(unreadable(message)),
+        Cell::Text(text) => match if trims { trim(text) } else { text } {
+            "" => *value = Value::Absent,
+            text if refuses_exponent && looks_rounded(text) => return Err(rounded(text)),
+            text => *value = Value::Text(text),
+        },
+        Cell::Absent => *value = Value::Absent,
+        Cell::Null => *value = Value::Null,
+        Cell::Error(message) => return Err(unreadable(message)),
     }
+    Ok(())
 }
 
 #[cold]
@@ -200,10 +228,12 @@ pub(crate) fn rounded(text: &str) -> Fault {
 
 #[inline(always)]
 pub(crate) fn trim(text: &str) -> &str {
-    match text.as_bytes() {
-        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
-        _ => text.trim(),
+    #[inline(never)]
+    fn trim_any(text: &str) -> &str {
+        text.trim()
     }
+    let is_solid = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+    if is_solid(text.as_bytes().first()) && is_solid(text.as_bytes().last()) { text } else { trim_any(text) }
 }
 
 /// Whether this is a long number as a spreadsheet saves it: `1.23E+11`, `1,23E+11` or `4E+11`.

@@ -85,7 +85,7 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
 
     /// Called after each rule while a trace or provenance is wanted.
     #[cold]
-    pub(super) fn watch(&mut self, rule: &'m Rule, outcome: &Evaluated<Option<Value<'a>>>, frame: &Frame<'_, 'm, 'a>) {
+    pub(super) fn watch(&mut self, rule: &'m Rule, outcome: Evaluated<Option<Value<'a>>>, frame: &Frame<'_, 'm, 'a>) {
         let field = frame.path(&frame.level.targets[rule.slot].path);
         match outcome.clone().transpose() {
             Some(outcome) => self.note(TraceKind::Result, "", &rule.site.span, &outcome),

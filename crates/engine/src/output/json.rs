@@ -5,6 +5,7 @@ use std::io::Write;
 use rust_decimal::Decimal;
 
 use super::RowWriter;
+use super::json_text::{write_quoted, write_text};
 use super::walk::Visitor;
 use crate::plan::Member;
 use crate::{MappedRow, Value};
@@ -64,23 +65,6 @@ impl Json<'_> {
         self.0.pop_if(|last| *last == b',');
         self.0.extend_from_slice(&[bracket, b',']);
     }
-
-    #[inline(always)]
-    fn text(&mut self, text: &str) {
-        if text.bytes().fold(false, |found, byte| found | (byte < 0x20) | (byte == b'"') | (byte == b'\\')) {
-            // Writing to a vector cannot fail.
-            let _ = serde_json::to_writer(&mut *self.0, text);
-        } else {
-            self.quoted(text.as_bytes());
-        }
-    }
-
-    #[inline(always)]
-    fn quoted(&mut self, bytes: &[u8]) {
-        self.0.push(b'"');
-        self.0.extend_from_slice(bytes);
-        self.0.push(b'"');
-    }
 }
 
 impl Visitor for Json<'_> {
@@ -90,13 +74,28 @@ impl Visitor for Json<'_> {
     }
 
     fn key(&mut self, name: &str) {
-        self.text(name);
+        write_text(name, self.0);
         self.0.push(b':');
     }
 
     #[inline(always)]
     fn member(&mut self, member: &Member) {
-        self.0.extend_from_slice(&member.json_key);
+        member.json_key.write(self.0);
+    }
+
+    #[inline(always)]
+    fn field(&mut self, member: &Member, value: &Value<'_>) {
+        let is_written = match value {
+            Value::Text(text) => member.json_key.write_with_short_text(text.as_bytes(), self.0),
+            Value::Date(date) if !date.is_partial() => {
+                member.json_key.write_with_short_text(&date.spelling().0, self.0)
+            }
+            _ => false,
+        };
+        if !is_written {
+            self.member(member);
+            self.scalar(*value);
+        }
     }
 
     #[inline(always)]
@@ -114,13 +113,12 @@ impl Visitor for Json<'_> {
         self.close(b']');
     }
 
-    #[inline(always)]
     fn scalar(&mut self, value: Value<'_>) {
         match value {
-            Value::Text(text) => self.text(text),
+            Value::Text(text) => write_text(text, self.0),
             Value::Date(date) => {
                 let (bytes, length) = date.spelling();
-                self.quoted(&bytes[..length]);
+                write_quoted(&bytes[..length], self.0);
             }
             Value::Number(number) => write_number(number, self.0),
             Value::Boolean(flag) => self.0.extend_from_slice(if flag { b"true" } else { b"false" }),

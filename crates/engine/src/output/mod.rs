@@ -1,9 +1,11 @@
 //! Rows to bytes, in each output format.
 
 mod json;
+mod json_text;
 mod outlet;
 mod walk;
 
+pub(crate) use json_text::JsonKey;
 pub use outlet::{Batch, Outlet, WriteError};
 
 use crate::plan::Mapping;
@@ -96,7 +98,7 @@ pub(crate) trait RowWriter {
 impl OutputFormat {
     /// Fails a value that the format has no way to hold, rather than change it.
     #[inline(always)]
-    pub fn admit(&self, _value: Value<'_>) -> Result<(), Fault> {
+    pub fn admit(&self, _value: &Value<'_>) -> Result<(), Fault> {
         Ok(())
     }
 

@@ -15,6 +15,12 @@ pub(crate) trait Visitor {
     fn member(&mut self, member: &Member) {
         self.key(&member.name);
     }
+    /// A target with one value. Most of a row is these, so a format may have a quicker way.
+    #[inline(always)]
+    fn field(&mut self, member: &Member, value: &Value<'_>) {
+        self.member(member);
+        self.scalar(*value);
+    }
     fn end_object(&mut self);
     fn begin_list(&mut self);
     fn end_list(&mut self);
@@ -139,11 +145,15 @@ impl MappedRow<'_> {
 #[inline]
 fn walk_object(members: &[Member], level: &Level, slots: &[Value<'_>], visitor: &mut impl Visitor) {
     visitor.begin_object();
-    for member in members.iter().filter(|member| is_written(&member.shape, slots)) {
-        visitor.member(member);
-        match &member.shape {
-            Shape::Slot(slot) => walk_slot(level, *slot, slots[*slot], visitor),
-            nested => walk_shape(nested, level, slots, visitor),
+    for member in members {
+        match member.shape {
+            Shape::Slot(slot) if !slots[slot].is_written() => {}
+            Shape::Slot(slot) if !matches!(slots[slot], Value::List(_)) => visitor.field(member, &slots[slot]),
+            _ if is_written(&member.shape, slots) => {
+                visitor.member(member);
+                walk_shape(&member.shape, level, slots, visitor);
+            }
+            _ => {}
         }
     }
     visitor.end_object();

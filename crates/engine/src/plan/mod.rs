@@ -76,6 +76,8 @@ pub(crate) struct Site {
 pub(crate) struct Rules {
     pub list: Vec<Rule>,
     pub optional_items: Vec<OptionalItem>,
+    /// Without any, no target has a second rule.
+    pub has_conditions: bool,
 }
 
 pub(crate) struct Rule {

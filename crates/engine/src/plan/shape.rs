@@ -2,7 +2,9 @@
 
 use super::Site;
 use crate::entity::Scalar;
+use crate::output::JsonKey;
 use crate::target_path::{self, Part};
+use crate::text_map::ValueSet;
 
 /// The targets of a row, or of an item of an `each`.
 #[derive(Default)]
@@ -18,6 +20,7 @@ pub(crate) struct Target {
     /// The type of the value or, for a list, of each item. `None` takes any.
     pub scalar: Option<Scalar>,
     pub allowed: Vec<String>,
+    pub allowed_set: ValueSet,
     /// Whether any of its rules gives it a list.
     pub is_list: bool,
     pub items: Option<Level>,
@@ -25,8 +28,7 @@ pub(crate) struct Target {
 
 pub(crate) struct Member {
     pub name: String,
-    /// `"name":`
-    pub json_key: Box<[u8]>,
+    pub json_key: JsonKey,
     pub shape: Shape,
 }
 
@@ -71,8 +73,7 @@ pub(crate) enum Place {
 
 impl Member {
     pub fn new(name: &str, shape: Shape) -> Self {
-        let json_key = format!("{}:", serde_json::Value::from(name)).into_bytes().into();
-        Self { name: name.into(), json_key, shape }
+        Self { name: name.into(), json_key: JsonKey::new(name), shape }
     }
 }
 

@@ -179,7 +179,7 @@ impl<'j> Rows<'j> {
     ) -> ControlFlow<()> {
         self.memory.start_row();
         faults.into_iter().for_each(|(site, fault)| self.memory.fail_record(site, fault));
-        let slots = match record.scope {
+        let slots = match &record.scope {
             Some(scope) if self.memory.failures.is_empty() => self.evaluator(arena).row(scope),
             _ => arena.alloc_slice_fill_copy(self.job.mapping.level.targets.len(), Value::Absent),
         };

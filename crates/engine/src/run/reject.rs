@@ -49,7 +49,7 @@ impl Reject {
     pub(super) fn lasting_fault(&self) -> Option<(&'static str, &str)> {
         let mut of_record = self.failures.iter().filter(|failure| failure.field.is_none());
         of_record.find_map(|failure| {
-            let rule = ["encoding", "size", "truncated", "quote"].into_iter().find(|rule| *rule == failure.rule)?;
+            let rule = ["encoding", "size", "truncated"].into_iter().find(|rule| *rule == failure.rule)?;
             Some((rule, failure.message.as_str()))
         })
     }

@@ -5,7 +5,7 @@ use fieldloom_formats::Format;
 use serde::{Deserialize, Serialize};
 
 use super::Job;
-use crate::evaluate::{Evaluator, Memory, Scope};
+use crate::evaluate::{Evaluator, Memory, Scope, Slots};
 use crate::plan::Test;
 use crate::{Constant, Diagnostic, Span, Value};
 
@@ -28,8 +28,8 @@ impl Job<'_> {
         let (arena, mut memory) = (Bump::new(), Memory::new(self));
         let is_csv = self.mapping.source.settings.format.is_none_or(|format| format == Format::Csv);
         let mut evaluator = Evaluator::new(self, &mut memory, &arena, 1, is_csv);
-        let slots = evaluator.row(Scope::Given(&test.given));
-        let value = evaluator.gather(&test.place, &self.mapping.level, slots);
+        let slots = evaluator.row(&Scope::Given(&test.given));
+        let value = evaluator.gather(&test.place, &self.mapping.level, Slots::all(slots));
         let is_tested = |field: &String| names(&test.field, field);
         let got = match memory.failures.iter().find(|failure| failure.field.as_ref().is_some_and(is_tested)) {
             Some(failure) => Err(failure.fault.message()),

@@ -53,6 +53,12 @@ pub type Outcome<'a> = Result<Value<'a>, Fault>;
 pub trait Step: Send + Sync {
     /// New text and lists go into the arena, which is emptied after each row.
     fn apply<'a>(&'a self, value: Value<'a>, arena: &'a Bump) -> Outcome<'a>;
+
+    /// What the row loop calls. A value that is returned through memory and then copied stalls the processor.
+    fn apply_in_place<'a>(&'a self, value: &mut Value<'a>, arena: &'a Bump) -> Result<(), Fault> {
+        *value = self.apply(*value, arena)?;
+        Ok(())
+    }
 }
 
 struct Whole<State, Apply>(State, Apply);
@@ -61,6 +67,7 @@ impl<State: Send + Sync, Apply> Step for Whole<State, Apply>
 where
     Apply: for<'a> Fn(&'a State, Value<'a>, &'a Bump) -> Outcome<'a> + Send + Sync,
 {
+    #[inline(always)]
     fn apply<'a>(&'a self, value: Value<'a>, arena: &'a Bump) -> Outcome<'a> {
         (self.1)(&self.0, value, arena)
     }
@@ -80,6 +87,7 @@ impl<State: Send + Sync, Apply> Step for Itemwise<State, Apply>
 where
     Apply: for<'a> Fn(&'a State, Value<'a>, &'a Bump) -> Outcome<'a> + Send + Sync,
 {
+    #[inline(always)]
     fn apply<'a>(&'a self, value: Value<'a>, arena: &'a Bump) -> Outcome<'a> {
         match value {
             Value::Absent | Value::Null => Ok(value),

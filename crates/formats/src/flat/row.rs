@@ -18,13 +18,13 @@ pub struct Row<'r> {
 
 impl<'r> Row<'r> {
     /// The cell that a selector reads.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, selector: usize) -> Cell<'r> {
-        self.columns.get(selector).map_or(Cell::Absent, |&column| self.column(column))
+        self.column(self.columns.get(selector).copied().unwrap_or(NO_COLUMN))
     }
 
     /// The cell in a column, counted from 0. In fixed width, each selector is a column.
-    #[inline]
+    #[inline(always)]
     pub fn column(&self, column: usize) -> Cell<'r> {
         self.cells.get(self.text, column)
     }
@@ -83,17 +83,22 @@ impl Cells {
         self.spans.get(column).map(|span| span.start as usize..span.end as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get<'r>(&'r self, text: &'r str, column: usize) -> Cell<'r> {
         match self.spans.get(column) {
             None => Cell::Absent,
             Some(&Span { start, end, rewrite: 0 }) => Cell::Text(&text[start as usize..end as usize]),
             Some(span) => {
-                let rewrite = &self.rewrites[span.rewrite as usize - 1];
-                let value = &self.rewritten[rewrite.range.clone()];
-                if rewrite.is_error { Cell::Error(value) } else { Cell::Text(value) }
+                let (value, is_error) = self.rewritten(span);
+                if is_error { Cell::Error(value) } else { Cell::Text(value) }
             }
         }
+    }
+
+    #[cold]
+    fn rewritten(&self, span: &Span) -> (&str, bool) {
+        let rewrite = &self.rewrites[span.rewrite as usize - 1];
+        (&self.rewritten[rewrite.range.clone()], rewrite.is_error)
     }
 
     /// A cell as it shows: an error cell gives its code.
