@@ -51,6 +51,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   lineNumbersMinChars: 4,
   minimap: { enabled: false },
   overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
   padding: { top: 6, bottom: 6 },
   renderLineHighlight: "none",
   scrollBeyondLastLine: false,

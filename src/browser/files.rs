@@ -3,17 +3,25 @@
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
-use leptos::prelude::{document, window};
+use leptos::prelude::{document, event_target, window};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList, HtmlAnchorElement, Response};
+use web_sys::{Event, File, FileList, HtmlAnchorElement, HtmlInputElement, Response};
 
 pub fn from_list(list: Option<FileList>) -> Vec<File> {
     list.map(|list| (0..list.length()).filter_map(|index| list.get(index)).collect()).unwrap_or_default()
 }
 
-pub fn from_text(name: &str, text: &str) -> Option<File> {
-    File::new_with_str_sequence(&Array::of1(&JsValue::from(text)), name).ok()
+/// What was chosen in a file input. It is emptied, so that the same file can be chosen again.
+pub fn take_chosen(event: &Event) -> Vec<File> {
+    let input: HtmlInputElement = event_target(event);
+    let files = from_list(input.files());
+    input.set_value("");
+    files
+}
+
+pub fn from_paste(text: &str) -> Option<File> {
+    File::new_with_str_sequence(&Array::of1(&JsValue::from(text)), "Pasted text").ok()
 }
 
 /// The file's text, byte for byte, if it is UTF-8.

@@ -8,7 +8,7 @@ use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::Closure;
-use web_sys::{Element, Event, EventTarget, HtmlElement, ResizeObserver};
+use web_sys::{Element, Event, EventTarget, HtmlElement, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 /// Listens for as long as the current component lives.
 pub fn listen<E: JsCast>(target: &EventTarget, event: &'static str, handler: impl Fn(&E) + 'static) {
@@ -46,6 +46,14 @@ pub fn is_in_text_box(event: &Event) -> bool {
 pub fn focus_first(within: &Element, selector: &str) -> bool {
     let found = within.query_selector(selector).ok().flatten();
     found.is_some_and(|element| element.unchecked_into::<HtmlElement>().focus().is_ok())
+}
+
+/// Scrolls the first match into view by the shortest way. False if there is none.
+pub fn reveal(within: &Element, selector: &str) -> bool {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    let found = within.query_selector(selector).ok().flatten();
+    found.map(|element| element.scroll_into_view_with_scroll_into_view_options(&options)).is_some()
 }
 
 /// Today on the user's calendar, as `2027-01-31`.

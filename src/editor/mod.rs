@@ -2,6 +2,7 @@
 
 mod document;
 mod panes;
+mod results;
 mod saving;
 mod state;
 
@@ -33,8 +34,6 @@ pub fn EditorPage(name: String) -> impl IntoView {
     reopen_example(editor);
 
     let actions = DraftActions::new();
-    let paste =
-        move |text: String| _ = files::from_text("Pasted text", &text).map(|file| editor.open_sample(&file, true));
     let document = editor.document;
     view! {
         <div class="editor">
@@ -49,11 +48,11 @@ pub fn EditorPage(name: String) -> impl IntoView {
                 <IconButton glyph=Glyph::Redo label="Redo" shortcut="Ctrl+Shift+Z" disabled=Signal::derive(move || !document.can_redo()) on_press=move || document.redo() />
                 <FileButton glyph=Glyph::Upload on_files=move |files| open_files(editor, actions, files)>"Open file"</FileButton>
                 <ThemeButton />
-                {actions.menu(editor.name.get_value())}
+                {actions.menu(editor.name.get_value(), |route| route.replace())}
             </header>
             {saving.banners()}
             {editor.panes.view()}
-            <Intake prompt="Drop a sample, a linked file or a mapping" on_files=move |files| open_files(editor, actions, files) on_text=paste />
+            <Intake prompt="Drop a sample, a linked file or a mapping" on_files=move |files| open_files(editor, actions, files) on_text=move |text: String| editor.open_pasted(&text) />
         </div>
     }
     .into_any()

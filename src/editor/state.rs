@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
-use fieldloom_assist::edit::Data;
-use fieldloom_engine::Span;
+use fieldloom_assist::outline::{Outline, covers};
+use fieldloom_assist::preview::{Cell, Finding};
+use fieldloom_engine::{Cause, Span};
 use leptos::prelude::*;
-use requests::Check;
+use requests::{Check, Setup};
 use web_sys::File;
 
 use super::document::Document;
 use super::panes::Panes;
+use super::results::Results;
 use crate::ask::{self, Live};
+use crate::browser::{files, today};
 use crate::drafts::{Drafts, Notes};
 use crate::samples::{Sample, SampleShelf, Samples};
+use crate::wording::counted;
 
 #[derive(Clone, Copy)]
 pub struct Selection {
@@ -36,6 +40,7 @@ pub struct Editor {
     pub samples: RwSignal<Samples>,
     /// What is remembered of the last sample, for when none is open.
     pub notes: Memo<Notes>,
+    pub results: Results,
     pub problems: Live<Check>,
     pub panes: Panes,
 }
@@ -43,21 +48,90 @@ pub struct Editor {
 impl Editor {
     pub fn new(name: String, text: &str) -> Self {
         let drafts: Drafts = expect_context();
-        let samples = expect_context::<SampleShelf>().of(&name).into();
+        let samples: RwSignal<Samples> = expect_context::<SampleShelf>().of(&name).into();
         let name = StoredValue::new(name);
         let document = Document::new(text);
         let parsed = Memo::new_with_compare(move |_| Outline::of(&document.text.get()).map(Arc::new), |_, _| true);
         let outline = Memo::new(move |last: Option<&Option<_>>| parsed.get().or_else(|| last.cloned().flatten()));
-        Self {
+        let notes = Memo::new(move |_| Notes { edited: 0, ..drafts.notes(&name.read_value()) });
+        let setup = Memo::new(move |_| {
+            let samples = samples.read();
+            let sample = samples.active()?;
+            Some(Setup {
+                mapping: document.text.get(),
+                sample: sample.file.clone(),
+                pasted_columns: sample.is_pasted.then(|| notes.get().columns),
+                links: samples.links.clone(),
+                today: today(),
+            })
+        });
+        let check =
+            move || Some(Check { mapping: document.text.get(), links: samples.read().links.clone(), today: today() });
+        let editor = Self {
             name,
             document,
             outline,
             is_broken: Memo::new(move |_| parsed.read().is_none()),
             selection: Selection { target: RwSignal::new(None), row: RwSignal::new(0), text: RwSignal::new(None) },
             samples,
-            notes: Memo::new(move |_| Notes { edited: 0, ..drafts.notes(&name.read_value()) }),
-            problems: ask::live(move || Some(Check { mapping: document.text.get() })),
+            notes,
+            results: Results::new(setup),
+            problems: ask::live(check),
             panes: Panes::new(),
+        };
+        Effect::new(move || editor.remember_sample(drafts));
+        editor
+    }
+
+    /// Keeps the names of the sample and its columns, for after a reload.
+    fn remember_sample(self, drafts: Drafts) {
+        let Some(shown) = self.results.shown.get().filter(|_| self.document.is_editable.get()) else { return };
+        let (setup, known) = (shown.setup(), self.notes.get_untracked());
+        let mut notes = known.clone();
+        if setup.pasted_columns.is_none() {
+            notes.sample_name = Some(setup.sample.name.clone());
+            notes.example.take_if(|example| example != files::stem(&setup.sample.name));
+        }
+        let is_fuller = setup.pasted_columns.is_none() || known.columns.is_empty();
+        if let Some(preview) = shown.preview().filter(|preview| is_fuller && !preview.column_names.is_empty()) {
+            notes.columns.clone_from(&preview.column_names);
+        }
+        if notes != known {
+            drafts.note(&self.name.read_value(), |stored| *stored = Notes { edited: stored.edited, ..notes });
+        }
+    }
+
+    /// The selected row, or the last if an edit has left fewer.
+    pub fn row_index(self) -> usize {
+        self.selection.row.get().min(self.results.with(|preview| preview.rows.len().saturating_sub(1)).unwrap_or(0))
+    }
+
+    /// A target's value in the selected row, or why it fails.
+    pub fn live_value(self, field: &str) -> Option<Result<String, String>> {
+        let shown = self.results.shown.get()?;
+        let preview = shown.preview()?;
+        let row = preview.rows.get(self.row_index())?;
+        let is_its =
+            |finding: &&Finding| !finding.is_warning && finding.field.as_ref().is_some_and(|own| covers(field, own));
+        if let Some(failure) = row.findings.iter().find(is_its) {
+            return Some(Err(failure.message.clone()));
+        }
+        Some(Ok(match row.cell(&preview.columns, field)? {
+            Cell::Absent => return None,
+            Cell::Null => "null".into(),
+            Cell::Text(text) => text.clone(),
+            Cell::Items(items) => counted(items.len() as u64, "item"),
+        }))
+    }
+
+    pub fn failure_count(self, field: &str) -> u64 {
+        let is_its = |cause: &&Cause| cause.field.as_ref().is_some_and(|own| covers(field, own));
+        self.results.with(|preview| preview.causes.iter().filter(is_its).map(|cause| cause.rows).sum()).unwrap_or(0)
+    }
+
+    pub fn open_pasted(self, text: &str) {
+        if let Some(file) = files::from_paste(text) {
+            self.open_sample(&file, true);
         }
     }
 
@@ -77,25 +151,5 @@ impl Editor {
             |path: &str| path.rsplit(['/', '\\']).next().is_some_and(|name| name.eq_ignore_ascii_case(&file.name()));
         let mut links = outline.document.get("links")?.entries().iter();
         links.find(|(_, link)| link.text_of("file").is_some_and(is_it)).map(|(name, _)| name.clone())
-    }
-}
-
-#[derive(PartialEq)]
-pub struct Outline {
-    pub document: Data,
-}
-pub struct Rule {
-    pub field: String,
-    pub span: Span,
-}
-impl Outline {
-    fn of(text: &str) -> Option<Self> {
-        Some(Self { document: Data::parse(text)? })
-    }
-    pub fn rule_at(&self, _: usize) -> Option<&Rule> {
-        None
-    }
-    pub fn rule_for(&self, _: &str) -> Option<&Rule> {
-        None
     }
 }

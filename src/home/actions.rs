@@ -10,7 +10,6 @@ use super::name_field::NameField;
 use crate::ask;
 use crate::browser::files;
 use crate::drafts::{Drafts, Notes};
-use crate::editor::Editor;
 use crate::route::Route;
 use crate::samples::{Sample, SampleShelf};
 use crate::ui::{Dialog, Glyph, Icon, Menu, MenuItem, Toasts};
@@ -96,10 +95,8 @@ impl DraftActions {
         renamed.is_ok()
     }
 
-    /// In the editor, the page follows the draft to its new name, its copy, or back to the list.
-    pub fn menu(self, name: String) -> impl IntoView {
-        let is_open_here = use_context::<Editor>().is_some();
-        let follow = move |route: Route| _ = is_open_here.then(|| route.replace());
+    /// `follow` is told where an open editor should go: to the new name, to the copy, or back to the list.
+    pub fn menu(self, name: String, follow: fn(Route)) -> impl IntoView {
         let label = format!("Actions for {name}");
         let name = StoredValue::new(name);
         let new_name = RwSignal::new(String::new());

@@ -17,7 +17,7 @@ const fn example([name, extension, format, title, shows]: [&'static str; 5]) -> 
 }
 
 pub static ALL: [Example; 7] = [
-    example(["csv-roster", "csv", "CSV", "Roster to member", "US dates, a lookup, and rows that fail"]),
+    example(["csv-roster", "csv", "CSV", "Roster to member", "Dates, codes and failing rows"]),
     example(["834-to-eligibility", "edi", "X12", "834 to eligibility", "Members and their coverage"]),
     example(["837p-to-claim", "edi", "X12", "837P to claim", "Claims with their service lines"]),
     example(["adt-to-member", "hl7", "HL7v2", "ADT to member", "Patients and their insurance"]),

@@ -42,7 +42,7 @@ pub fn HomePage() -> impl IntoView {
             start_with(&files, false);
         }
     };
-    let on_text = move |text: String| start_with(files::from_text("Pasted text", &text).as_slice(), true);
+    let on_text = move |text: String| start_with(files::from_paste(&text).as_slice(), true);
 
     view! {
         <header class="top-bar sticky">

@@ -1,8 +1,131 @@
-//! The Preview pane.
+//! The Preview pane: the first rows, why some fail, and the story of the selected cell.
 
+mod causes;
+mod focus;
+mod grid;
+mod head;
+mod json;
+mod keep;
+mod obstacle;
+mod paste;
+mod trace;
+
+use causes::Causes;
+use focus::Focus;
+use grid::Grid;
+use head::Head;
+use json::JsonRows;
 use leptos::prelude::*;
+use obstacle::ObstacleNotice;
+use paste::PasteDialog;
+use trace::Trace;
+
+use crate::editor::{Editor, open_files};
+use crate::home::actions::DraftActions;
+use crate::ui::{Button, FileButton, Glyph, Icon, Look};
+use crate::yaml_pane::ProblemList;
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    NoSample,
+    Reading,
+    WorkerStopped,
+    MappingErrors,
+    Blocked,
+    NothingMapped,
+    Rows,
+}
+
+fn state(editor: Editor) -> State {
+    let results = editor.results;
+    match results.with(|preview| (preview.rows.is_empty(), preview.columns.is_empty())) {
+        _ if editor.samples.read().active().is_none() => State::NoSample,
+        None if results.asked.has_failed.get() => State::WorkerStopped,
+        None | Some((true, _) | (_, true)) if results.is_stale.get() => State::MappingErrors,
+        None => State::Reading,
+        Some((true, _)) => State::Blocked,
+        Some((_, true)) => State::NothingMapped,
+        Some(_) => State::Rows,
+    }
+}
 
 #[component]
 pub fn PreviewPane() -> impl IntoView {
-    view! { <section class="card" aria-label="Preview" /> }
+    let editor: Editor = expect_context();
+    provide_context(Focus::new(editor));
+    let state = Memo::new(move |_| state(editor));
+    let is_pasting = RwSignal::new(false);
+    let body = move || {
+        match state.get() {
+        State::NoSample => view! { <NoSample is_pasting /> }.into_any(),
+        State::Reading => view! { <div class="empty delayed"><p role="status">"Reading the sample…"</p></div> }.into_any(),
+        State::WorkerStopped => view! {
+            <div class="empty">
+                <h3>"The worker stopped before the rows were ready"</h3>
+                <p>"The sample may need more memory than this tab has."</p>
+                <Button on_press=move || editor.results.asked.retry()>"Try again"</Button>
+            </div>
+        }
+        .into_any(),
+        State::MappingErrors => view! {
+            <div class="empty"><h3>"The rows will show once the mapping's errors are mended"</h3><ProblemList errors_only=true /></div>
+        }
+        .into_any(),
+        State::Blocked => view! { <ObstacleNotice class="empty" /> }.into_any(),
+        State::NothingMapped => view! {
+            <ObstacleNotice class="banner" />
+            <div class="empty">
+                <h3>"The sample is read, and nothing is mapped yet"</h3>
+                <p>"Drag a source field onto a target, and the rows will show here."</p>
+            </div>
+        }
+        .into_any(),
+        State::Rows => view! { <Rows /> }.into_any(),
+    }
+    };
+    view! {
+        <section class="card preview" aria-label="Preview">
+            <Head has_rows=Signal::derive(move || state.get() == State::Rows) is_pasting />
+            {body}
+            <Show when=move || is_pasting.get()><PasteDialog on_close=move || is_pasting.set(false) /></Show>
+        </section>
+    }
+}
+
+#[component]
+fn Rows() -> impl IntoView {
+    let results = expect_context::<Editor>().results;
+    view! {
+        <Show when=move || results.is_stale.get() fallback=|| view! { <ObstacleNotice class="banner" /> }>
+            <div class="banner stale" role="status">
+                <Icon glyph=Glyph::Warning />
+                <p>"The mapping has errors. These rows are from before them."</p>
+                <ProblemList errors_only=true />
+            </div>
+        </Show>
+        <div class="preview-body">
+            <Causes />
+            <Show when=move || results.with_json.get() fallback=Grid><JsonRows /></Show>
+            <Trace />
+        </div>
+    }
+}
+
+#[component]
+fn NoSample(is_pasting: RwSignal<bool>) -> impl IntoView {
+    let (editor, actions): (Editor, _) = (expect_context(), DraftActions::new());
+    let title = move || match editor.notes.get().sample_name {
+        Some(name) => format!("Open {name} again to see its rows"),
+        None => "Open a sample to see its rows".into(),
+    };
+    view! {
+        <div class="empty delayed">
+            <h3>{title}</h3>
+            <p>"Drop a file anywhere on this page. It is read in this tab, and never uploaded or stored."</p>
+            <div class="actions">
+                <FileButton look=Look::Primary on_files=move |files| open_files(editor, actions, files)>"Choose a sample"</FileButton>
+                <Button on_press=move || is_pasting.set(true)>"Paste rows"</Button>
+            </div>
+        </div>
+    }
 }

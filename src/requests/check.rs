@@ -1,20 +1,33 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fieldloom_engine::{Diagnostic, yaml};
+use fieldloom_engine::{Compiled, Diagnostic, Facts, Job, Library, Link, Mapping};
+use fieldloom_formats::ReadError;
 use serde::{Deserialize, Serialize};
 
-use crate::{Files, Request};
+use crate::{FileRef, Files, Request};
 
-/// Every problem in a mapping's text.
+/// Every problem in a mapping's text, then each of its tests that fails. The tests wait for any linked files.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub mapping: Arc<str>,
+    pub links: BTreeMap<String, FileRef>,
+    pub today: String,
 }
 
 impl Request for Check {
     type Answer = Vec<Diagnostic>;
 
-    fn answer(self, _: &Files) -> Self::Answer {
-        yaml::parse(&self.mapping).1
+    fn answer(self, files: &Files) -> Self::Answer {
+        let Compiled { mapping, mut diagnostics, .. } = Mapping::compile(&self.mapping, &Library::default());
+        let open =
+            |link: &Link| self.links.get(&link.name).map(|file| files.input(file)).ok_or_else(ReadError::default);
+        let job = mapping
+            .as_ref()
+            .filter(|mapping| mapping.has_tests())
+            .zip(self.today.parse().ok())
+            .map(|(mapping, today)| Job::new(mapping, Facts::new(today), open));
+        diagnostics.extend(job.into_iter().flatten().flat_map(|job| job.run_tests()).filter_map(|test| test.failure));
+        diagnostics
     }
 }

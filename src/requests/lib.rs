@@ -8,6 +8,7 @@ mod files;
 pub use files::{FileRef, Files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub use trial::Setup;
 
 pub trait Request: Named + Serialize + DeserializeOwned + PartialEq + Send + Sync + 'static {
     type Answer: Serialize + DeserializeOwned + Send + Sync + 'static;
@@ -42,8 +43,12 @@ macro_rules! requests {
 
 mod check;
 mod start;
+mod trial;
 
 requests! {
     check::Check,
     start::Inspect,
+    trial::Explain,
+    trial::FirstRows,
+    trial::OfferTest,
 }

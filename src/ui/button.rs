@@ -58,13 +58,7 @@ pub fn FileButton(
     children: Children,
 ) -> impl IntoView {
     let input = NodeRef::<Input>::new();
-    let chosen = move |_| {
-        let Some(input) = input.get() else { return };
-        let files = files::from_list(input.files());
-        // Otherwise choosing the same file again would not count as a change.
-        input.set_value("");
-        on_files.run((files,));
-    };
+    let chosen = move |event| on_files.run((files::take_chosen(&event),));
     view! {
         <Button look glyph on_press=move || _ = input.get().map(|input| input.click())>{children()}</Button>
         <input node_ref=input type="file" multiple hidden on:change=chosen />

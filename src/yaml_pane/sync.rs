@@ -86,14 +86,15 @@ impl Sync {
             Event::Undo => document.undo(),
             Event::Redo => document.redo(),
             Event::Edited(edits) => {
+                let line = edits.first().map_or(0, |edit| edit.range.start_line_number);
                 let edits: Vec<_> =
                     edits.into_iter().map(|Edit { range, text }| TextEdit { span: lines.span(range), text }).collect();
                 let is_keystroke =
                     |edit: &TextEdit| edit.span.len() + edit.text.len() <= 4 && !edit.text.contains('\n');
-                let gesture = edits.iter().all(is_keystroke).then_some("typing");
+                let gesture = edits.iter().all(is_keystroke).then(|| format!("typing on line {line}"));
                 if let Some(text) = history::apply(&shown, edits) {
                     self.shown.set_value(text.as_str().into());
-                    document.set(gesture, &text);
+                    document.set(gesture.as_deref(), &text);
                 }
             }
             Event::Moved(cursor) => {

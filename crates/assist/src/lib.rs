@@ -5,6 +5,7 @@ pub mod edit;
 pub mod history;
 pub mod lines;
 pub mod outline;
+pub mod preview;
 pub mod profile;
 pub mod propose;
 pub mod sample;

@@ -1,4 +1,4 @@
-# A weekly member roster. Everyone in it is made up.
+# A roster of made-up members.
 source:
   format: CSV
 target: member
@@ -10,7 +10,7 @@ mappings:
     source: first_name
   - target: lastName
     source: last_name
-  # The vendor writes the month first.
+  # The month comes first.
   - target: dateOfBirth
     source: dob
     transform:
