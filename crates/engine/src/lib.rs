@@ -39,6 +39,7 @@ mod mapping;
 mod output;
 mod pattern;
 mod plan;
+pub mod reference;
 mod run;
 mod steps;
 pub mod target_path;

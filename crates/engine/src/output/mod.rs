@@ -1,9 +1,13 @@
 //! Rows to bytes, in each output format.
 
+mod columns;
+mod csv;
 mod json;
 mod json_text;
 mod outlet;
+mod sql;
 mod walk;
+mod xml;
 
 pub(crate) use json_text::JsonKey;
 pub use outlet::{Batch, Outlet, WriteError};
@@ -98,8 +102,12 @@ pub(crate) trait RowWriter {
 impl OutputFormat {
     /// Fails a value that the format has no way to hold, rather than change it.
     #[inline(always)]
-    pub fn admit(&self, _value: &Value<'_>) -> Result<(), Fault> {
-        Ok(())
+    pub fn admit(&self, value: &Value<'_>) -> Result<(), Fault> {
+        match self {
+            Self::Ndjson | Self::Json | Self::Csv => Ok(()),
+            Self::Xml { .. } => admit_texts(value, xml::admit),
+            Self::Sql { .. } => admit_texts(value, sql::admit),
+        }
     }
 
     /// The usual ending of a file's name.
@@ -114,9 +122,18 @@ impl OutputFormat {
     }
 }
 
+#[inline(never)]
+fn admit_texts(value: &Value<'_>, admit: impl Fn(&str) -> Result<(), Fault>) -> Result<(), Fault> {
+    let admit_item = |item: &Value<'_>| if let Value::Text(text) = item { admit(text) } else { Ok(()) };
+    value.items().iter().try_for_each(admit_item).map_err(|fault| fault.in_rule("output"))
+}
+
 fn writer(mapping: &Mapping) -> Box<dyn RowWriter + '_> {
     match &mapping.output.format {
         OutputFormat::Json => Box::new(json::Array),
-        _ => Box::new(json::Lines),
+        OutputFormat::Ndjson => Box::new(json::Lines),
+        OutputFormat::Csv => Box::new(csv::Csv::new(mapping)),
+        OutputFormat::Xml { namespace } => Box::new(xml::Xml::new(mapping, namespace.as_deref())),
+        OutputFormat::Sql { table, dialect, key } => Box::new(sql::Sql::new(mapping, table, *dialect, key)),
     }
 }
