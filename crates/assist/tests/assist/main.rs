@@ -3,5 +3,7 @@
 mod columns;
 mod edit;
 mod edit_properties;
+mod history;
 mod outline;
+mod preview;
 mod propose;
