@@ -1,8 +1,45 @@
-//! The Visual pane.
+//! The Visual pane: the source's fields, the target's rows, and the wires between them.
+//!
+//! It draws `fieldloom_assist::outline` and sends changes to the document. It keeps no copy of the mapping.
+
+mod chips;
+mod drag;
+mod dropping;
+mod forms;
+mod lists;
+mod menus;
+mod picker;
+mod question;
+mod raw;
+mod record_menu;
+mod source_list;
+mod state;
+mod target_list;
+mod target_row;
+mod wires;
 
 use leptos::prelude::*;
+use state::State;
 
 #[component]
 pub fn Mapper() -> impl IntoView {
-    view! { <section class="card" aria-label="Visual" /> }
+    let state = State::new(expect_context());
+    let is_behind = state.editor.is_broken;
+    let drag_layer = drag::layer(state);
+    view! {
+        <section class="mapper" aria-label="Visual" class:dragging=move || state.drag.read().is_some()>
+            <Show when=move || is_behind.get()>
+                <p class="mapper-stale" role="status">
+                    "The YAML has a syntax error, so this shows its last good state. Mend it, or undo, to go on."
+                </p>
+            </Show>
+            <div class="mapper-lists" inert=is_behind>
+                {source_list::view(state)}
+                {wires::view(state)}
+                {target_list::view(state)}
+            </div>
+            {drag_layer}
+            {move || state.overlay.get().map(|overlay| untrack(|| overlay()))}
+        </section>
+    }
 }

@@ -42,11 +42,18 @@ macro_rules! requests {
 }
 
 mod check;
+mod mapper;
 mod start;
 mod trial;
 
 requests! {
     check::Check,
+    mapper::Declarations,
+    mapper::DescribeRecords,
+    mapper::ListRecords,
+    mapper::ProfileSample,
+    mapper::Propose,
+    mapper::TryOut,
     start::Inspect,
     trial::Explain,
     trial::FirstRows,

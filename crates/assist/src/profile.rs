@@ -135,9 +135,14 @@ fn likely_type(field: &SourceField) -> &'static str {
         Some(ValueHint::Code) => "code",
         None if mostly(looks_like_date) => "date",
         None if mostly(looks_like_number) => "number",
-        None if is_repeated && mostly(|value| value.len() <= 10 && !value.contains(' ')) => "code",
+        None if is_repeated && mostly(looks_like_code) => "code",
         None => "text",
     }
+}
+
+/// Names have both letter cases, and codes seldom do.
+fn looks_like_code(value: &str) -> bool {
+    value.len() <= 10 && !value.contains(' ') && !(value.contains(char::is_lowercase) && value.contains(char::is_uppercase))
 }
 
 fn looks_like_date(value: &str) -> bool {
