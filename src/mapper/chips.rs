@@ -30,7 +30,12 @@ struct Chip {
 
 fn of_rule(row: &TargetRow, rule: &Placed) -> Vec<Chip> {
     if row.role == Role::Loose {
-        return vec![Chip { label: flow(&rule.data), class: "chip as-written", path: rule.path.clone(), form: Form::Text }];
+        return vec![Chip {
+            label: flow(&rule.data),
+            class: "chip as-written",
+            path: rule.path.clone(),
+            form: Form::Text,
+        }];
     }
     let whole = Form::Rule("Rule", if row.role == Role::Each { open::LIST_RULE } else { open::WHOLE_RULE });
     let mut chips = Vec::new();
@@ -45,7 +50,10 @@ fn of_rule(row: &TargetRow, rule: &Placed) -> Vec<Chip> {
             })),
             "transform" => chips.extend(rule.parts(key).into_iter().map(|step| {
                 let drawn = Call::read(&step.data).map(|call| chip(call.label(), "chip", Form::Step));
-                Chip { path: step.path, ..drawn.unwrap_or_else(|| chip(flow(&step.data), "chip as-written", Form::Text)) }
+                Chip {
+                    path: step.path,
+                    ..drawn.unwrap_or_else(|| chip(flow(&step.data), "chip as-written", Form::Text))
+                }
             })),
             "value" => {
                 let label = source_label(&Data::map([("value", data.clone())]));
@@ -74,7 +82,8 @@ pub fn checks(state: State, row: &Arc<TargetRow>) -> Vec<AnyView> {
         let is_warning = check.data.text_of("severity") == Some("warning");
         let (mark, class) = if is_warning { ("⚠", "chip condition-chip") } else { ("✓", "chip check") };
         let form = if check.data.entries().is_empty() { Form::Text } else { Form::Check };
-        let chip = Chip { label: format!("{mark} {}", check_label(&check.data)), class, path: check.path.clone(), form };
+        let chip =
+            Chip { label: format!("{mark} {}", check_label(&check.data)), class, path: check.path.clone(), form };
         draw(state, row, check.path.clone(), chip)
     };
     row.checks.iter().map(chip).collect()
@@ -89,7 +98,8 @@ fn draw(state: State, row: &Arc<TargetRow>, holder: Path, chip: Chip) -> AnyView
     let (own_list, own_index) = (list.clone(), index.map(|index| index.to_string()));
     let is_over = move || {
         let drag = state.drag.read();
-        let is_sibling = |cargo: &Cargo| matches!(cargo, Cargo::Item(item, _) if Some(drag::list_name(item)) == own_list);
+        let is_sibling =
+            |cargo: &Cargo| matches!(cargo, Cargo::Item(item, _) if Some(drag::list_name(item)) == own_list);
         drag.as_ref().is_some_and(|drag| drag.over.is_some() && drag.over == own_index && is_sibling(&drag.cargo))
     };
     let (open_row, open_path, row) = (row.clone(), path.clone(), row.clone());

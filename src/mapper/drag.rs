@@ -101,7 +101,9 @@ fn scroll_near_edges(state: State) -> Option<()> {
 /// Follows the pointer, and draws what is being dragged.
 pub fn layer(state: State) -> impl IntoView {
     let cancel = move || _ = state.drag.try_maybe_update(|drag| (drag.take().is_some(), ()));
-    listen(&window(), "pointermove", move |at: &PointerEvent| follow(state, (at.client_x() as i32, at.client_y() as i32)));
+    listen(&window(), "pointermove", move |at: &PointerEvent| {
+        follow(state, (at.client_x() as i32, at.client_y() as i32))
+    });
     listen(&window(), "pointerup", move |_: &PointerEvent| release(state));
     listen(&window(), "pointercancel", move |_: &PointerEvent| cancel());
     listen(&window(), "keydown", move |event: &KeyboardEvent| _ = (event.key() == "Escape").then(cancel));

@@ -4,9 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fieldloom_assist::edit::{Change, Data};
-use fieldloom_assist::outline::{
-    Placement, Role, SourceRow, TargetRow, each_in_scope, source_in_scope, source_label,
-};
+use fieldloom_assist::outline::{Placement, Role, SourceRow, TargetRow, each_in_scope, source_in_scope, source_label};
 use fieldloom_assist::profile::SourceField;
 use fieldloom_assist::propose::{Proposal, Reading, Wanted};
 use leptos::prelude::*;
@@ -45,9 +43,9 @@ pub fn fill_list(state: State, target: &TargetRow, each: &str) {
     let loss = match (target.role, target.indexed_rules(&outline.document).len() as u64) {
         (Role::Each, _) => "The rules inside stay, and will read from this group.".into(),
         (_, 0) => {
- state.change(&changes);
- return;
- }
+            state.change(&changes);
+            return;
+        }
         (_, count) => format!("This removes {} for single items.", crate::wording::counted(count, "rule")),
     };
     let answer = Choice::new("", format!("One item for each {each}"), loss, move || _ = state.change(&changes));
@@ -59,7 +57,8 @@ fn first_placement(state: State, target: &TargetRow, field: &SourceField) -> Pla
     let depth = target.scope.len();
     let each = |field: &SourceField| field.groups.get(depth).map(|group| group.each.clone());
     let sources = state.sources.read_untracked();
-    let repeats = sources.all.iter().filter_map(|row| row.field.as_ref()).any(|it| it.repeats && each(it) == each(field));
+    let repeats =
+        sources.all.iter().filter_map(|row| row.field.as_ref()).any(|it| it.repeats && each(it) == each(field));
     match each(field) {
         Some(each) if repeats && target.starts_a_list(&state.now().document) => Placement::InNewEach(each),
         _ => Placement::New,
@@ -78,10 +77,14 @@ fn ask_how_to_combine(state: State, target: &Arc<TargetRow>, field: &Arc<SourceF
     let changing = |label: String, detail: &str, changes: Vec<Change>| {
         Choice::new("", label, detail, move || _ = state.change(&changes))
     };
-    let mut answers =
-        vec![placing(format!("Replace it with {new}"), "Its steps go; its checks stay.", Placement::Replace(rule.clone()))];
+    let mut answers = vec![placing(
+        format!("Replace it with {new}"),
+        "Its steps go; its checks stay.",
+        Placement::Replace(rule.clone()),
+    )];
     if rule.data.get("transform").is_some() {
-        let changes = vec![Change::Remove(rule.path.join("value")), Change::set(rule.path.join("source"), source.clone())];
+        let changes =
+            vec![Change::Remove(rule.path.join("value")), Change::set(rule.path.join("source"), source.clone())];
         answers.push(changing("Change only the source".into(), "Its steps and checks stay.", changes));
     }
     let count = rule.data.items_of("source").len() + usize::from(rule.data.get("value").is_some());

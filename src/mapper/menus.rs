@@ -44,7 +44,9 @@ pub fn for_target(state: State, row: &Arc<TargetRow>, rule: Option<&Placed>, anc
             ("Add a step or a check", [menu.rule_actions(rule, anchor), menu.steps(rule), menu.checks()].concat())
         }
         (Role::Value, None) => return menu.source_picker(menu.other_values()),
-        (Role::Each, Some(rule)) => ("Change this list", [menu.list_actions(rule), menu.sources(), menu.checks()].concat()),
+        (Role::Each, Some(rule)) => {
+            ("Change this list", [menu.list_actions(rule), menu.sources(), menu.checks()].concat())
+        }
         _ => return menu.source_picker(menu.item_actions()),
     };
     Picker { title: title.into(), choices, ..Picker::default() }
@@ -57,7 +59,13 @@ struct Menu {
 }
 
 impl Menu {
-    fn choice(&self, group: &str, label: &str, detail: &str, action: impl Fn(State, &TargetRow, &Data) + 'static) -> Choice {
+    fn choice(
+        &self,
+        group: &str,
+        label: &str,
+        detail: &str,
+        action: impl Fn(State, &TargetRow, &Data) + 'static,
+    ) -> Choice {
         let Self { state, row } = self.clone();
         Choice::new(group, label, detail, move || action(state, &row, &state.now().document))
     }
@@ -68,7 +76,9 @@ impl Menu {
             let path = field.map(|field| &field.path).or(source.each.last()).filter(|path| **path != source.name);
             let detail = field.map(|field| field.example()).into_iter().chain(path.cloned()).collect::<Vec<_>>();
             let group = if field.is_some() { "Source fields" } else { "One item for each" };
-            self.choice(group, &source.title(), &detail.join("  "), move |state, row, _| drop_on(state, &row.key, &source))
+            self.choice(group, &source.title(), &detail.join("  "), move |state, row, _| {
+                drop_on(state, &row.key, &source)
+            })
         };
         self.state.sources.read_untracked().all.iter().filter(|source| takes(&self.row, source)).map(choice).collect()
     }
@@ -77,10 +87,19 @@ impl Menu {
         let menu = self.clone();
         let typed = move |typed: &str| {
             let name = typed.to_owned();
-            menu.choice("", &format!("Read “{typed}”"), "a column or path that is not listed", move |state, row, _| {
-                let source = SourceRow { field: Some(Arc::new(SourceField::named(&name))), ..SourceRow::default() };
-                if row.role == Role::Value { drop_on(state, &row.key, &source) } else { fill_list(state, row, &name) }
-            })
+            menu.choice(
+                "",
+                &format!("Read “{typed}”"),
+                "a column or path that is not listed",
+                move |state, row, _| {
+                    let source = SourceRow { field: Some(Arc::new(SourceField::named(&name))), ..SourceRow::default() };
+                    if row.role == Role::Value {
+                        drop_on(state, &row.key, &source)
+                    } else {
+                        fill_list(state, row, &name)
+                    }
+                },
+            )
         };
         let can_type = self.row.role == Role::Value || !self.state.format.get_untracked().is_flat();
         Picker {
@@ -94,9 +113,10 @@ impl Menu {
     fn new_rule(&self, group: &str, label: &str, detail: &str, start: Data, keys: &'static [&'static str]) -> Choice {
         let title = label.trim_end_matches('…').to_owned();
         self.choice(group, label, detail, move |state, row, document| {
-            let rule = start.entries().iter().fold(Data::map([("target", row.target.as_str())]), |rule, (key, value)| {
-                rule.with(key, Some(value.clone()))
-            });
+            let rule =
+                start.entries().iter().fold(Data::map([("target", row.target.as_str())]), |rule, (key, value)| {
+                    rule.with(key, Some(value.clone()))
+                });
             let (change, path) = row.add_rule(document, rule);
             open::rule_keys(state, row, &path, vec![change], &title, keys);
         })
@@ -109,7 +129,13 @@ impl Menu {
         });
         let built = "several fields, another target, a linked file, today";
         vec![
-            self.new_rule(GROUP, "Constant…", "the same value in every row", Data::map([("value", "")]), &["value", "when"]),
+            self.new_rule(
+                GROUP,
+                "Constant…",
+                "the same value in every row",
+                Data::map([("value", "")]),
+                &["value", "when"],
+            ),
             self.new_rule(GROUP, "Build a rule…", built, Data::map([("source", "")]), open::VALUE_RULE),
             clear,
         ]
@@ -117,7 +143,9 @@ impl Menu {
 
     fn rule_form(&self, rule: &Placed, label: &str, detail: &str, keys: &'static [&'static str]) -> Choice {
         let (path, title) = (rule.path.clone(), label.trim_end_matches('…').to_owned());
-        self.choice("Rule", label, detail, move |state, row, _| open::rule_keys(state, row, &path, Vec::new(), &title, keys))
+        self.choice("Rule", label, detail, move |state, row, _| {
+            open::rule_keys(state, row, &path, Vec::new(), &title, keys)
+        })
     }
 
     fn endings(&self, rule: &Placed) -> Vec<Choice> {
@@ -147,7 +175,8 @@ impl Menu {
     }
 
     fn list_actions(&self, rule: &Placed) -> Vec<Choice> {
-        [vec![self.rule_form(rule, "Filter the items…", "keep only some matches", open::LIST_RULE)], self.endings(rule)].concat()
+        [vec![self.rule_form(rule, "Filter the items…", "keep only some matches", open::LIST_RULE)], self.endings(rule)]
+            .concat()
     }
 
     fn item_actions(&self) -> Vec<Choice> {
@@ -164,13 +193,18 @@ impl Menu {
         let catalog = self.state.catalog.get_untracked();
         let choices = catalog.steps.iter().map(|step| {
             let (rule, name, has_form) = (rule.clone(), step.name.clone(), !step.settings.is_empty());
-            self.choice(&format!("Steps: {}", step.group.to_lowercase()), &step.name, &step.summary, move |state, row, document| {
-                let table = (name == "lookup").then(|| row.new_table(document, Data::Map(Vec::new())));
-                let (table, step) = table.map_or((None, name.as_str().into()), |(table, step)| (Some(table), step));
-                let (change, path) = rule.add_step(step, has_form);
-                let changes: Vec<Change> = std::iter::once(change).chain(table).collect();
-                if has_form { open::step(state, row, &path, changes) } else { _ = state.change(&changes) }
-            })
+            self.choice(
+                &format!("Steps: {}", step.group.to_lowercase()),
+                &step.name,
+                &step.summary,
+                move |state, row, document| {
+                    let table = (name == "lookup").then(|| row.new_table(document, Data::Map(Vec::new())));
+                    let (table, step) = table.map_or((None, name.as_str().into()), |(table, step)| (Some(table), step));
+                    let (change, path) = rule.add_step(step, has_form);
+                    let changes: Vec<Change> = std::iter::once(change).chain(table).collect();
+                    if has_form { open::step(state, row, &path, changes) } else { _ = state.change(&changes) }
+                },
+            )
         });
         choices.collect()
     }

@@ -28,7 +28,13 @@ impl Choice {
         let (label, detail) = (self.label.to_lowercase(), self.detail.to_lowercase());
         let name = label.rsplit(['.', '›']).next().unwrap_or_default().trim();
         let has_words = |text: &str| query.split_whitespace().all(|word| text.contains(word));
-        let tests = [label == query, name == query, name.starts_with(query), has_words(&label), has_words(&(label.clone() + &detail))];
+        let tests = [
+            label == query,
+            name == query,
+            name.starts_with(query),
+            has_words(&label),
+            has_words(&(label.clone() + &detail)),
+        ];
         tests.iter().position(|passes| *passes).map(|rank| rank as u8)
     }
 }
@@ -47,7 +53,8 @@ pub struct Picker {
 impl Picker {
     fn matches(&self, query: &str) -> Vec<Choice> {
         let lower = query.trim().to_lowercase();
-        let mut ranked: Vec<_> = self.choices.iter().filter_map(|choice| Some((choice.rank(&lower)?, choice))).collect();
+        let mut ranked: Vec<_> =
+            self.choices.iter().filter_map(|choice| Some((choice.rank(&lower)?, choice))).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
         let is_new = !lower.is_empty() && ranked.first().is_none_or(|(rank, _)| *rank > 0);
         let typed = self.typed.as_ref().filter(|_| is_new).map(|typed| typed(query.trim()));
@@ -84,7 +91,8 @@ impl Picker {
         let options = move || {
             let (matches, is_grouped) = (matches(), query.read().is_empty());
             let option = |(index, choice): (usize, &Choice)| {
-                let starts_group = is_grouped && index.checked_sub(1).is_none_or(|it| matches[it].group != choice.group);
+                let starts_group =
+                    is_grouped && index.checked_sub(1).is_none_or(|it| matches[it].group != choice.group);
                 view! {
                     {starts_group.then(|| view! { <div class="picker-group" aria-hidden="true">{choice.group.clone()}</div> })}
                     <div

@@ -18,7 +18,8 @@ pub fn ask(state: State, title: String, text: String, answers: Vec<Choice>) {
                 </label>
             }
         };
-        let (shown, text, answers) = (answers.iter().enumerate().map(answer).collect_view(), text.clone(), answers.clone());
+        let (shown, text, answers) =
+            (answers.iter().enumerate().map(answer).collect_view(), text.clone(), answers.clone());
         let on_submit = move || {
             let Some(answer) = chosen.get().and_then(|index| answers.get(index)).cloned() else { return };
             state.close();

@@ -20,12 +20,19 @@ const MOST_TRAILING_CHARACTERS: usize = 20_000;
 
 pub fn view(state: State, query: RwSignal<String>) -> impl IntoView {
     let record = ask::live(move || {
-        let first = state.editor.selection.row.get();
-        Some(DescribeRecords { file: state.file.get()?, source: state.reading.get(), records: first..first + 1, today: today() })
+        let first = state.editor.row_index();
+        Some(DescribeRecords {
+            file: state.file.get()?,
+            source: state.reading.get(),
+            records: first..first + 1,
+            today: today(),
+        })
     });
     let named = RwSignal::new(None::<Arc<SourceRow>>);
     let caption = move || match named.get() {
-        Some(row) => view! { <span class="clip">{row.title()}</span> " " <code class="clip">{row.key.clone()}</code> }.into_any(),
+        Some(row) => {
+            view! { <span class="clip">{row.title()}</span> " " <code class="clip">{row.key.clone()}</code> }.into_any()
+        }
         None => view! { <span class="muted">"Point at a value to name it. Drag it to map it."</span> }.into_any(),
     };
     let text = move || record.with(|records| records.first().map(|record| pieces(state, record, named, query)));
@@ -35,12 +42,19 @@ pub fn view(state: State, query: RwSignal<String>) -> impl IntoView {
     }
 }
 
-fn pieces(state: State, record: &Description, named: RwSignal<Option<Arc<SourceRow>>>, query: RwSignal<String>) -> Vec<AnyView> {
+fn pieces(
+    state: State,
+    record: &Description,
+    named: RwSignal<Option<Arc<SourceRow>>>,
+    query: RwSignal<String>,
+) -> Vec<AnyView> {
     let mut elements: Vec<&Element> = record.elements.iter().filter(|element| !element.span.is_empty()).collect();
     elements.sort_by_key(|element| element.span.start);
     let (mut pieces, mut passed) = (Vec::new(), 0);
     for element in elements.into_iter().take(MOST_VALUES) {
-        let (Some(before), Some(text)) = (record.text.get(passed..element.span.start), record.text.get(element.span.clone())) else {
+        let (Some(before), Some(text)) =
+            (record.text.get(passed..element.span.start), record.text.get(element.span.clone()))
+        else {
             continue;
         };
         pieces.extend([before.to_owned().into_any(), value(state, element.clone(), text, named, query)]);
@@ -50,7 +64,13 @@ fn pieces(state: State, record: &Description, named: RwSignal<Option<Arc<SourceR
     pieces
 }
 
-fn value(state: State, element: Element, text: &str, named: RwSignal<Option<Arc<SourceRow>>>, query: RwSignal<String>) -> AnyView {
+fn value(
+    state: State,
+    element: Element,
+    text: &str,
+    named: RwSignal<Option<Arc<SourceRow>>>,
+    query: RwSignal<String>,
+) -> AnyView {
     let (lower, element) = (text.to_lowercase(), StoredValue::new(element));
     // A record past those that were profiled may hold a field that the tree lacks.
     let row = move || {

@@ -31,7 +31,9 @@ pub fn view(state: State) -> impl IntoView {
     };
     let item = move |choice: RecordChoice| {
         let change = [Change::set_or_remove(path!["source", "record"], choice.record.clone().map(Data::from))];
-        MenuItem::new((choice.record == record()).then_some(Glyph::Check), label(&choice), move || _ = state.change(&change))
+        MenuItem::new((choice.record == record()).then_some(Glyph::Check), label(&choice), move || {
+            _ = state.change(&change)
+        })
     };
     let items = move || choices.get().into_iter().map(item).collect::<Vec<_>>();
     view! {

@@ -94,7 +94,8 @@ fn notice(state: State) -> Vec<AnyView> {
         None if state.sources.read().all.is_empty() => Some("Drop a sample file to see its fields here.".into_any()),
         None => None,
     };
-    let ruler = (state.format.get() == Format::FixedWidth).then(|| link("Cut the columns on a ruler", open::FIELDS_TAB));
+    let ruler =
+        (state.format.get() == Format::FixedWidth).then(|| link("Cut the columns on a ruler", open::FIELDS_TAB));
     let filter = state.reading.read().get("where").map(|_| link("Some rows are filtered out", open::FILTER_TAB));
     [status, ruler, filter].into_iter().flatten().map(note).collect()
 }
@@ -116,7 +117,8 @@ fn row(state: State, key: String, folded: RwSignal<Vec<String>>) -> AnyView {
         menus::for_source(state, &row.get_untracked()).open(state, anchor);
     };
     let on_click = move |event: MouseEvent| if is_heading { toggle.run(()) } else { pick(event_target(&event)) };
-    let on_key = move |event: KeyboardEvent| _ = (event.key() == "ArrowRight" && can_drag()).then(|| pick(event_target(&event)));
+    let on_key =
+        move |event: KeyboardEvent| _ = (event.key() == "ArrowRight" && can_drag()).then(|| pick(event_target(&event)));
     let point = move || state.pointed.set(Some(Pointed::Source(own.get_value())));
     view! {
         <button
@@ -155,7 +157,8 @@ fn facts(state: State, row: &SourceRow, field: &SourceField) -> AnyView {
     let records = state.with_profile(|profile| profile.records).filter(|records| *records > 0);
     let is_missing = row.is_extra && records.is_some() && state.format.get().is_flat();
     let fill = records.filter(|_| !row.is_extra).map(|records| {
-        let percent = format!("{}%", (field.filled * 100).div_ceil(records).min(if field.filled < records { 99 } else { 100 }));
+        let percent =
+            format!("{}%", (field.filled * 100).div_ceil(records).min(if field.filled < records { 99 } else { 100 }));
         view! { <span class="fill" role="img" aria-label=format!("{percent} filled") style=("--filled", percent) /> }
     });
     let path = (field.path != row.name).then(|| view! { <span class="source-path clip">{field.path.clone()}</span> });

@@ -27,7 +27,8 @@ pub fn view(state: State, key: String, folded: RwSignal<Vec<String>>) -> AnyView
         state.targets.read().get(&own.read_value()).or_else(|| last.cloned()).unwrap_or_default()
     });
     let is_selected = Memo::new(move |_| state.editor.selection.target.read().as_ref() == Some(&row.read().field));
-    let is_over = Memo::new(move |_| state.drag.read().as_ref().is_some_and(|it| it.over.as_ref() == Some(&*own.read_value())));
+    let is_over =
+        Memo::new(move |_| state.drag.read().as_ref().is_some_and(|it| it.over.as_ref() == Some(&*own.read_value())));
     let is_open_to_drop = Memo::new(move |_| {
         let drag = state.drag.read();
         drag.as_ref().is_some_and(|drag| {
@@ -89,7 +90,8 @@ fn earlier_rules(state: State, row: &Arc<TargetRow>) -> Vec<AnyView> {
             let anchor = event_target(&event);
             menus::for_target(state, &own_row, Some(&own_rule), &anchor).open(state, anchor);
         };
-        let more = view! { <button type="button" class="row-add" aria-label="Change this rule" on:click=open>"+"</button> };
+        let more =
+            view! { <button type="button" class="row-add" aria-label="Change this rule" on:click=open>"+"</button> };
         view! { <div class="rule-line">{chips::rule(state, row, rule)} {more}</div> }.into_any()
     };
     row.rules.split_last().map_or(&[][..], |(_, earlier)| earlier).iter().map(line).collect()
@@ -110,7 +112,9 @@ fn main_button(state: State, row: Memo<Arc<TargetRow>>) -> impl IntoView {
             (Role::Object | Role::Loose, _) => None,
             (Role::Value, true) => Some(("row-main row-drop", "Drop a field here, or type to search", "")),
             (Role::Value, false) => Some(("row-main row-add", "+", "Add a step or a check to")),
-            (Role::Item(_), _) if !state.format.get().is_flat() => Some(("row-main row-drop", "Drop a repeating group here", "")),
+            (Role::Item(_), _) if !state.format.get().is_flat() => {
+                Some(("row-main row-drop", "Drop a repeating group here", ""))
+            }
             _ => Some(("row-main row-add", "+", "Change the list")),
         }
     });
@@ -148,7 +152,8 @@ fn main_button(state: State, row: Memo<Arc<TargetRow>>) -> impl IntoView {
 }
 
 fn value(state: State, row: &TargetRow) -> AnyView {
-    let value = (row.role == Role::Value && !row.rules.is_empty()).then(|| state.editor.live_value(&row.field)).flatten();
+    let value =
+        (row.role == Role::Value && !row.rules.is_empty()).then(|| state.editor.live_value(&row.field)).flatten();
     let (class, text) = match value {
         Some(Err(failure)) => ("row-value clip fail", format!("✕ {}", failure.replace('`', ""))),
         value => ("row-value clip mono", value.and_then(Result::ok).unwrap_or_default()),
@@ -159,5 +164,8 @@ fn value(state: State, row: &TargetRow) -> AnyView {
 fn failures(state: State, row: &TargetRow) -> Option<AnyView> {
     let count = Some(state.editor.failure_count(&row.field)).filter(|count| *count > 0)?;
     let title = counted(count, "failure");
-    Some(view! { <span class="badge bad" role="img" aria-label=title.clone() title=title>{number(count)}</span> }.into_any())
+    Some(
+        view! { <span class="badge bad" role="img" aria-label=title.clone() title=title>{number(count)}</span> }
+            .into_any(),
+    )
 }

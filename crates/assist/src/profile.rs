@@ -142,7 +142,9 @@ fn likely_type(field: &SourceField) -> &'static str {
 
 /// Names have both letter cases, and codes seldom do.
 fn looks_like_code(value: &str) -> bool {
-    value.len() <= 10 && !value.contains(' ') && !(value.contains(char::is_lowercase) && value.contains(char::is_uppercase))
+    value.len() <= 10
+        && !value.contains(' ')
+        && !(value.contains(char::is_lowercase) && value.contains(char::is_uppercase))
 }
 
 fn looks_like_date(value: &str) -> bool {

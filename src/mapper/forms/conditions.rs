@@ -4,10 +4,10 @@ use fieldloom_assist::edit::Data;
 use fieldloom_assist::outline::new_check;
 use leptos::prelude::*;
 
+use super::Draft;
 use super::controls::{labelled, options, own_words, repeated, select};
 use super::settings::{arguments, plain_source, section, source};
 use super::slot::Slot;
-use super::Draft;
 
 /// The keys of a check that are not its arguments.
 const OWN_KEYS: [&str; 7] = ["field", "source", "rule", "not", "when", "message", "severity"];
@@ -79,12 +79,14 @@ fn test(check: Slot, as_condition: bool) -> AnyView {
         |check| check.get("rule").cloned(),
         move |check, name| {
             let takes = catalog.check(name.as_ref()?.text()?).map(|it| it.setting_names()).unwrap_or_default();
-            let kept = check.entries().iter().filter(|(key, _)| OWN_KEYS.contains(&key.as_str()) || takes.contains(key));
+            let kept =
+                check.entries().iter().filter(|(key, _)| OWN_KEYS.contains(&key.as_str()) || takes.contains(key));
             Some(Data::Map(kept.cloned().collect()).with("rule", name))
         },
     );
     let not = check.key("not").adapt(|not| Some(not.clone()), |_, not| not.map(|_| true.into()));
-    view! { {select(not, "Holds or not", options(&[("", "is"), ("true", "is not")]))} {select(name, "Check", names)} }.into_any()
+    view! { {select(not, "Holds or not", options(&[("", "is"), ("true", "is not")]))} {select(name, "Check", names)} }
+        .into_any()
 }
 
 fn test_arguments(check: Slot) -> AnyView {

@@ -9,20 +9,24 @@ use crate::ui::{Button, Glyph, IconButton, Look};
 /// `read` makes data of what is typed. `list` is the id of the suggestions to offer.
 pub fn input(slot: Slot, label: &str, list: Option<&'static str>, read: fn(&str) -> Option<Data>) -> AnyView {
     let label = label.to_owned();
-    unless_undrawable(slot, |data| data.text().is_some(), move || {
-        view! {
-            <input
-                class="input mono"
-                aria-label=label.clone()
-                list=list
-                autocomplete="off"
-                spellcheck="false"
-                prop:value=move || slot.text()
-                on:input=move |event| slot.put(read(&event_target_value(&event)))
-            />
-        }
-        .into_any()
-    })
+    unless_undrawable(
+        slot,
+        |data| data.text().is_some(),
+        move || {
+            view! {
+                <input
+                    class="input mono"
+                    aria-label=label.clone()
+                    list=list
+                    autocomplete="off"
+                    spellcheck="false"
+                    prop:value=move || slot.text()
+                    on:input=move |event| slot.put(read(&event_target_value(&event)))
+                />
+            }
+            .into_any()
+        },
+    )
 }
 
 pub fn as_text(typed: &str) -> Option<Data> {
@@ -36,20 +40,24 @@ pub fn as_value(typed: &str) -> Option<Data> {
 /// One text, or several, a line each.
 pub fn lines(slot: Slot, label: &str) -> AnyView {
     let (slot, label) = (slot.one_or_many(), label.to_owned());
-    unless_undrawable(slot, |data| data.items().iter().all(|item| item.text().is_some()), move || {
-        let text = slot.now().items().iter().filter_map(Data::text).collect::<Vec<_>>().join("\n");
-        let write = move |event| {
-            let typed = event_target_value(&event);
-            let texts = typed.lines().map(str::trim).filter(|line| !line.is_empty());
-            slot.put(Some(Data::list(texts)).filter(Data::has_children));
-        };
-        view! {
+    unless_undrawable(
+        slot,
+        |data| data.items().iter().all(|item| item.text().is_some()),
+        move || {
+            let text = slot.now().items().iter().filter_map(Data::text).collect::<Vec<_>>().join("\n");
+            let write = move |event| {
+                let typed = event_target_value(&event);
+                let texts = typed.lines().map(str::trim).filter(|line| !line.is_empty());
+                slot.put(Some(Data::list(texts)).filter(Data::has_children));
+            };
+            view! {
             <textarea class="input mono" aria-label=label.clone() placeholder="One on each line" spellcheck="false" on:input=write>
                 {text}
             </textarea>
         }
         .into_any()
-    })
+        },
+    )
 }
 
 pub fn checkbox(slot: Slot, label: &str, default: bool) -> AnyView {
@@ -91,7 +99,8 @@ pub fn unless_undrawable(
     control: impl Fn() -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
     let fits = slot.shape(fits);
-    let as_written = move || view! { <code class="as-written" title="Edit this in the YAML">{flow(&slot.now())}</code> };
+    let as_written =
+        move || view! { <code class="as-written" title="Edit this in the YAML">{flow(&slot.now())}</code> };
     (move || if fits.get() { untrack(&control) } else { as_written().into_any() }).into_any()
 }
 

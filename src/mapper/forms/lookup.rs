@@ -45,7 +45,9 @@ pub fn view(name: Slot, step: Path, allowed: Vec<String>) -> AnyView {
         let entries = counted(table.entries().len() as u64, "code");
         match missing {
             0 => view! { <p class="muted">{format!("{entries} in the table.")}</p> },
-            _ => view! { <p class="warn">{format!("{entries} in the table. {} in the sample not covered.", counted(missing as u64, "value"))}</p> },
+            _ => {
+                view! { <p class="warn">{format!("{entries} in the table. {} in the sample not covered.", counted(missing as u64, "value"))}</p> }
+            }
         }
     };
     let row = move |code: String| {
@@ -91,9 +93,11 @@ fn entry(table: Slot, code: String, count: Signal<Option<String>>, allowed: &[St
         _ => select(result, &format!("{code} becomes"), [options(&[("", "")]), own_words(allowed.to_vec())].concat()),
     };
     let (empty_label, remove_label) = (format!("Leave {code} empty"), format!("Take {code} out of the table"));
-    let button = move || match result.data.read().is_some() {
+    let button = move || {
+        match result.data.read().is_some() {
         true => view! { <IconButton glyph=Glyph::Close label=remove_label.clone() on_press=move || result.put(None) /> }.into_any(),
         false => view! { <button type="button" class="link" aria-label=empty_label.clone() on:click=move |_| result.set("")>"empty"</button> }.into_any(),
+    }
     };
     view! {
         <tr>

@@ -99,7 +99,11 @@ impl Form {
             is_part && !trial.is_waiting.get() && trial.with(|trial| !trial.problems.is_empty()) == Some(true)
         });
         let form = NodeRef::<leptos::html::Div>::new();
-        form.on_load(|form| request_animation_frame(move || _ = focus_first(&form, "input, textarea, td select") || focus_first(&form, "select, button")));
+        form.on_load(|form| {
+            request_animation_frame(move || {
+                _ = focus_first(&form, "input, textarea, td select") || focus_first(&form, "select, button")
+            })
+        });
         let body = body(root.at(&at));
         view! {
             <Dialog title action="Apply" disabled on_submit on_close=move || state.close()>
@@ -116,7 +120,8 @@ impl Form {
 fn suggestions(state: State, scope: &[String]) -> Vec<AnyView> {
     let list = |id: &'static str, options: Vec<(String, String)>| {
         let option = |(value, label): (String, String)| view! { <option value=value>{label}</option> };
-        view! { <datalist id=id>{options.into_iter().take(MOST_SUGGESTED).map(option).collect_view()}</datalist> }.into_any()
+        view! { <datalist id=id>{options.into_iter().take(MOST_SUGGESTED).map(option).collect_view()}</datalist> }
+            .into_any()
     };
     let (sources, targets, outline) = (state.sources.read_untracked(), state.targets.read_untracked(), state.now());
     let source = |row: &Arc<fieldloom_assist::outline::SourceRow>| {

@@ -22,7 +22,13 @@ pub const LIST_RULE: &[&str] = &["each", "where", "when", "skip"];
 pub const FILTER_TAB: usize = 1;
 pub const FIELDS_TAB: usize = 2;
 
-fn form(title: String, row: &TargetRow, at: &Path, changes: Vec<Change>, body: impl Fn(Slot) -> AnyView + 'static) -> Form {
+fn form(
+    title: String,
+    row: &TargetRow,
+    at: &Path,
+    changes: Vec<Change>,
+    body: impl Fn(Slot) -> AnyView + 'static,
+) -> Form {
     Form { title, changes, at: at.clone(), scope: row.scope.clone(), body: Rc::new(body), actions: Vec::new() }
 }
 
@@ -32,7 +38,8 @@ impl Form {
         if self.changes.is_empty() {
             let document = &state.now().document;
             let shifts = moves.iter().zip([false, true]);
-            let shifts = shifts.filter_map(|(label, later)| Some((*label, vec![Change::shift(document, &self.at, later)?])));
+            let shifts =
+                shifts.filter_map(|(label, later)| Some((*label, vec![Change::shift(document, &self.at, later)?])));
             self.actions = shifts.chain([(removal, row.remove_part(document, &self.at))]).collect();
         }
         self
@@ -43,7 +50,8 @@ pub fn step(state: State, row: &TargetRow, at: &Path, changes: Vec<Change>) {
     let mut document = state.now().document.clone();
     changes.iter().for_each(|change| _ = change.apply_to(&mut document));
     let catalog = state.catalog.get_untracked();
-    let Some(declaration) = document.at(at).and_then(Call::read).and_then(|call| catalog.step(call.name)).cloned() else {
+    let Some(declaration) = document.at(at).and_then(Call::read).and_then(|call| catalog.step(call.name)).cloned()
+    else {
         return in_yaml(state, at);
     };
     let title = format!("{}: {}", row.field, declaration.name);
@@ -52,7 +60,8 @@ pub fn step(state: State, row: &TargetRow, at: &Path, changes: Vec<Change>) {
     let needs_condition = document.at(&rule.join("when")) == Some(&new_check());
     let body = move |step: Slot| {
         let given = step_arguments(step, &declaration);
-        let table = (declaration.name == "lookup").then(|| lookup::view(given.key("table"), path.clone(), allowed.clone()));
+        let table =
+            (declaration.name == "lookup").then(|| lookup::view(given.key("table"), path.clone(), allowed.clone()));
         let condition = needs_condition.then(|| section(expect_context::<Draft>().root.at(&rule), "rule", &["when"]));
         let summary = view! { <p class="muted"><Prose text=declaration.summary.clone() /></p> };
         view! { {summary} {table} {arguments(given, &declaration)} {condition} }.into_any()
@@ -66,7 +75,14 @@ pub fn check(state: State, row: &TargetRow, at: &Path, changes: Vec<Change>) {
     Form { scope: Vec::new(), ..form }.with_actions(state, row, &[], "Remove the check").open(state);
 }
 
-pub fn rule_keys(state: State, row: &TargetRow, at: &Path, changes: Vec<Change>, title: &str, keys: &'static [&'static str]) {
+pub fn rule_keys(
+    state: State,
+    row: &TargetRow,
+    at: &Path,
+    changes: Vec<Change>,
+    title: &str,
+    keys: &'static [&'static str],
+) {
     let allowed = row.allowed.join(", ");
     let body = move |rule: Slot| {
         if keys == ["when"] && rule.now().get("when").is_none() {
@@ -79,7 +95,8 @@ pub fn rule_keys(state: State, row: &TargetRow, at: &Path, changes: Vec<Change>,
     let own = row.rules.iter().position(|rule| rule.path == *at).filter(|_| form.changes.is_empty());
     let before = own.and_then(|own| row.rules.get(own.checked_sub(1)?)?.path.index()).zip(at.index());
     form = form.with_actions(state, row, &[], "Remove the rule");
-    form.actions.extend(before.map(|(to, from)| ("Try this rule earlier", vec![Change::Move { list: at.parent(), from, to }])));
+    form.actions
+        .extend(before.map(|(to, from)| ("Try this rule earlier", vec![Change::Move { list: at.parent(), from, to }])));
     if keys == LIST_RULE {
         form.scope.extend(state.now().document.at(&at.join("each")).and_then(Data::text).map(String::from));
     }
@@ -95,12 +112,23 @@ fn tabbed(state: State, title: &str, first: usize, tabs: Vec<Tab>, at: Path) {
         let page = move || tabs.get(tab.get()).map(|(_, page)| untrack(|| page(root)));
         view! { <Segmented label="Sections" options is_on=move |it| tab.get() == it on_press=move |it| tab.set(it) /> {page} }.into_any()
     };
-    Form { title: title.into(), changes: Vec::new(), at, scope: Vec::new(), body: Rc::new(body), actions: Vec::new() }.open(state);
+    Form { title: title.into(), changes: Vec::new(), at, scope: Vec::new(), body: Rc::new(body), actions: Vec::new() }
+        .open(state);
 }
 
 pub fn source_settings(state: State, tab: usize) {
     const READING: &[&str] = &[
-        "format", "encoding", "delimiter", "quote", "header", "skipLines", "footerLines", "ragged", "sheet", "record", "namespaces",
+        "format",
+        "encoding",
+        "delimiter",
+        "quote",
+        "header",
+        "skipLines",
+        "footerLines",
+        "ragged",
+        "sheet",
+        "record",
+        "namespaces",
     ];
     let fields = |root: Slot| match expect_context::<Draft>().format.get() {
         Format::FixedWidth => ruler::view(root.key("source")),

@@ -41,7 +41,12 @@ fn ruler(source: Slot, fields: Slot) -> impl IntoView {
     let read = ask::live(move || {
         let whole = Data::list([Data::map([("name", "line")])]);
         let source = source.data.get()?.with("fields", Some(whole)).with("where", None).with("groupBy", None);
-        Some(DescribeRecords { file: file.get()?, source: source.with("count", None), records: 0..LINES, today: today() })
+        Some(DescribeRecords {
+            file: file.get()?,
+            source: source.with("count", None),
+            records: 0..LINES,
+            today: today(),
+        })
     });
     let lines = Memo::new(move |_| -> Vec<String> {
         let line = |text: &str| text.replace('\t', " ").chars().take(MOST_CHARACTERS).collect();
@@ -51,7 +56,8 @@ fn ruler(source: Slot, fields: Slot) -> impl IntoView {
     let (sheet, pointed) = (NodeRef::<Div>::new(), RwSignal::new(None));
     let boundary = move |event: &MouseEvent| {
         let bounds = sheet.get_untracked()?.get_bounding_client_rect();
-        Some(((f64::from(event.client_x()) - bounds.left()) / bounds.width() * length.get_untracked() as f64).round() as usize)
+        Some(((f64::from(event.client_x()) - bounds.left()) / bounds.width() * length.get_untracked() as f64).round()
+            as usize)
     };
     let cut = move |event| _ = boundary(&event).map(|at| fields.edit_items(|items| *items = toggle_cut(items, at)));
     let band = move |(field, (start, width)): (&Data, (usize, Option<usize>))| {

@@ -25,7 +25,11 @@ pub fn section(slot: Slot, name: &str, keys: &[&str]) -> AnyView {
         let applies = Memo::new(move |_| is_set || formats.is_empty() || formats.contains(&draft.format.get()));
         move || applies.get().then(|| untrack(|| keyed(slot, &setting, control)))
     };
-    settings.filter(|setting| keys.is_empty() || keys.contains(&setting.name.as_str())).map(shown).collect_view().into_any()
+    settings
+        .filter(|setting| keys.is_empty() || keys.contains(&setting.name.as_str()))
+        .map(shown)
+        .collect_view()
+        .into_any()
 }
 
 fn keyed(map: Slot, setting: &Setting, control: fn(Slot, &Setting) -> AnyView) -> AnyView {
@@ -42,7 +46,9 @@ fn control(slot: Slot, setting: &Setting) -> AnyView {
         Kind::Value | Kind::Integer => input(slot, &label, None, as_value),
         Kind::Texts => lines(slot, &label),
         Kind::Boolean => checkbox(slot, &label, setting.name == "trim"),
-        Kind::Choice(choices) => select(slot, &label, [options(&[("", "Default")]), own_words(choices.clone())].concat()),
+        Kind::Choice(choices) => {
+            select(slot, &label, [options(&[("", "Default")]), own_words(choices.clone())].concat())
+        }
         Kind::Table => input(slot, &label, Some(TABLES), as_text),
         Kind::TargetPath => input(slot, &label, Some(TARGETS), as_text),
         Kind::Source => sources(slot),
@@ -54,10 +60,16 @@ fn control(slot: Slot, setting: &Setting) -> AnyView {
             let additions = vec![(format!("Add a {name}"), Data::Map(Vec::new()))];
             repeated(slot, "item", additions, move |item| {
                 let name = name.clone();
-                unless_undrawable(item, |item| item.is_blank() || item.text().is_none(), move || section(item, &name, &[]))
+                unless_undrawable(
+                    item,
+                    |item| item.is_blank() || item.text().is_none(),
+                    move || section(item, &name, &[]),
+                )
             })
         }
-        Kind::Named(kind) => named(slot, Setting { name: "value".into(), kind: (**kind).clone(), ..setting.clone() }, &label),
+        Kind::Named(kind) => {
+            named(slot, Setting { name: "value".into(), kind: (**kind).clone(), ..setting.clone() }, &label)
+        }
     }
 }
 
@@ -90,8 +102,11 @@ fn named(map: Slot, setting: Setting, label: &str) -> AnyView {
         );
         let name = input(name, &name_label, None, as_text);
         let name = if is_nested { labelled("Name", "", name) } else { name };
-        let both = view! { <div class=if is_nested { "subform" } else { "inline" }>{name} {control(value, &setting)}</div> };
-        removable(both.into_any(), format!("{noun} {}", index + 1), move || edit(&|entries| drop(entries.remove(index))))
+        let both =
+            view! { <div class=if is_nested { "subform" } else { "inline" }>{name} {control(value, &setting)}</div> };
+        removable(both.into_any(), format!("{noun} {}", index + 1), move || {
+            edit(&|entries| drop(entries.remove(index)))
+        })
     };
     let blank = if is_nested { Data::Map(Vec::new()) } else { "".into() };
     let add = move || edit(&|entries| entries.push((String::new(), blank.clone())));
@@ -174,7 +189,8 @@ fn argument(slot: Slot, setting: &Setting) -> AnyView {
         }
         let label = format!("Take {} from a field", words(&setting.name).to_lowercase());
         let switch = move |_| slot.set(Data::map([("source", "")]));
-        let button = view! { <button type="button" class="link" aria-label=label on:click=switch>"from a field"</button> };
+        let button =
+            view! { <button type="button" class="link" aria-label=label on:click=switch>"from a field"</button> };
         view! { {untrack(|| control(slot, &setting))} {button} }.into_any()
     };
     view! { <div class="inline">{either}</div> }.into_any()

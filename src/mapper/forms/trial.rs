@@ -1,6 +1,6 @@
 //! What the draft does to the sample's real values.
 
-use fieldloom_assist::before_after::{Case, BeforeAfter};
+use fieldloom_assist::before_after::{BeforeAfter, Case};
 use leptos::prelude::*;
 use requests::TryOut;
 
@@ -29,7 +29,8 @@ fn outcome(trial: &BeforeAfter) -> AnyView {
             <tbody>{cases}</tbody>
         </table>
     };
-    view! { <p class="muted"><Prose text=trial.summary.clone() /></p> {(!trial.cases.is_empty()).then_some(table)} }.into_any()
+    view! { <p class="muted"><Prose text=trial.summary.clone() /></p> {(!trial.cases.is_empty()).then_some(table)} }
+        .into_any()
 }
 
 fn line(case: &Case) -> AnyView {
