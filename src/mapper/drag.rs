@@ -38,7 +38,7 @@ pub struct Drag {
 /// A finger drags only by a grip, and scrolls anywhere else.
 pub fn press(state: State, event: &PointerEvent, cargo: Cargo) {
     if event.button() == 0 && (event.pointer_type() != "touch" || is_within(event, ".grip")) {
-        let at = (event.client_x() as i32, event.client_y() as i32);
+        let at = (event.client_x(), event.client_y());
         state.drag.set(Some(Drag { cargo, from: at, to: at, is_moving: false, over: None }));
     }
 }
@@ -101,9 +101,7 @@ fn scroll_near_edges(state: State) -> Option<()> {
 /// Follows the pointer, and draws what is being dragged.
 pub fn layer(state: State) -> impl IntoView {
     let cancel = move || _ = state.drag.try_maybe_update(|drag| (drag.take().is_some(), ()));
-    listen(&window(), "pointermove", move |at: &PointerEvent| {
-        follow(state, (at.client_x() as i32, at.client_y() as i32))
-    });
+    listen(&window(), "pointermove", move |at: &PointerEvent| follow(state, (at.client_x(), at.client_y())));
     listen(&window(), "pointerup", move |_: &PointerEvent| release(state));
     listen(&window(), "pointercancel", move |_: &PointerEvent| cancel());
     listen(&window(), "keydown", move |event: &KeyboardEvent| _ = (event.key() == "Escape").then(cancel));

@@ -39,6 +39,8 @@ impl Choice {
     }
 }
 
+type FromTyped = dyn Fn(&str) -> Choice;
+
 #[derive(Clone, Default)]
 pub struct Picker {
     pub title: String,
@@ -47,7 +49,7 @@ pub struct Picker {
     pub query: String,
     pub choices: Vec<Choice>,
     /// Makes a last choice out of whatever is typed.
-    pub typed: Option<Rc<dyn Fn(&str) -> Choice>>,
+    pub typed: Option<Rc<FromTyped>>,
 }
 
 impl Picker {

@@ -73,9 +73,11 @@ fn control(slot: Slot, setting: &Setting) -> AnyView {
     }
 }
 
+type Entry = (String, Data);
+
 /// A map from names of the user's choice.
 fn named(map: Slot, setting: Setting, label: &str) -> AnyView {
-    let edit = move |change: &dyn Fn(&mut Vec<(String, Data)>)| {
+    let edit = move |change: &dyn Fn(&mut Vec<Entry>)| {
         let mut entries = map.now().entries().to_vec();
         change(&mut entries);
         map.put(Some(Data::Map(entries)).filter(Data::has_children));
@@ -85,7 +87,7 @@ fn named(map: Slot, setting: Setting, label: &str) -> AnyView {
     let (noun, name_label) = (label.to_lowercase(), format!("Name in {}", label.to_lowercase()));
     let add_label = format!("Add to {noun}");
     let entry = move |index: usize| {
-        let write = |write: fn(&mut (String, Data), Option<Data>)| {
+        let write = |write: fn(&mut Entry, Option<Data>)| {
             move |map: Data, new| {
                 let mut entries = map.entries().to_vec();
                 write(entries.get_mut(index)?, new);

@@ -46,9 +46,9 @@ pub(super) fn lines(data: &Data, place: Place) -> Vec<String> {
 
 /// The lines of an entry with its key, or of a block list's item with its dash.
 pub(super) fn child_lines(data: &Data, place: Place) -> Vec<String> {
-    let mut body = lines(data, place).into_iter();
+    let mut body = lines(data, place).into_iter().filter(|line| !line.is_empty());
     let first = match place.key {
-        Some(key) if place.wants_block(data) => format!("{}:", scalar(key, false)),
+        Some(key) if place.wants_block(data) || data.is_blank() && !place.in_flow => format!("{}:", scalar(key, false)),
         Some(key) => format!("{}: {}", scalar(key, place.in_flow), body.next().unwrap_or_default()),
         None => format!("- {}", body.next().unwrap_or_default()),
     };
