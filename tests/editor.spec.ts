@@ -24,7 +24,7 @@ test("a problem is marked, and its quick fix mends it", async ({ page }) => {
   await expect(page.locator(".squiggly-error")).toHaveCount(1);
   await cursorAfter(page, "fristName");
   await page.keyboard.press("ControlOrMeta+.");
-  await expect(page.locator(".action-widget")).toContainText("Change to firstName");
+  await expect(page.locator(".action-widget", { hasText: "Change to firstName" })).toBeVisible();
   await page.keyboard.press("Enter");
   await expect.poll(draft(page)).toBe(SLIP.replace("frist", "first"));
   await expect(pane(page, "YAML")).toContainText("No problems");
