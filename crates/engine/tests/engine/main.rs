@@ -6,6 +6,7 @@ mod cells;
 mod checks;
 #[cfg(unix)]
 mod databases;
+mod language;
 mod outputs;
 mod reference;
 #[cfg(unix)]

@@ -7,21 +7,31 @@ mappings:
   - {target: name, source: [first, last], transform: {join: ' '}}
 ";
 
-const PEOPLE: &str = "first,last,age,age2,\n Orla ,,40,,x\n";
+const PEOPLE: &str = "first,last,age,note,note\n Orla ,,40,,x\n";
 
 #[test]
 fn provenance_names_the_rule_that_decided() {
     let coarse = r#""provenance":{"file":"in.csv","row":1,"mapping":"acme","version":null"#;
     let instance = r#"{"instance":{"kind":"adult","name":"Orla"}"#;
-    assert_eq!(run(&format!("{RULES}output: {{provenance: coarse}}"), PEOPLE).rows(), [format!("{instance},{coarse}}}}}")]);
+    assert_eq!(
+        run(&format!("{RULES}output: {{provenance: coarse}}"), PEOPLE).rows(),
+        [format!("{instance},{coarse}}}}}")]
+    );
     let fields = r#""fields":{"kind":{"sources":[],"ruleLine":4},"name":{"sources":["first","last"],"ruleLine":5}}"#;
-    assert_eq!(run(&format!("{RULES}output: {{provenance: fine}}"), PEOPLE).rows(), [format!("{instance},{coarse},{fields}}}}}")]);
+    assert_eq!(
+        run(&format!("{RULES}output: {{provenance: fine}}"), PEOPLE).rows(),
+        [format!("{instance},{coarse},{fields}}}}}")]
+    );
 }
 
 #[test]
 fn raw_text_keeps_every_column_untouched() {
     let ran = run(&format!("{RULES}output: {{rawtext: true}}"), PEOPLE);
-    assert!(ran.output.contains(r#""rawtext":{"first":" Orla ","last":"","age":"40","age2":"","(column 5)":"x"}"#), "{}", ran.output);
+    assert!(
+        ran.output.contains(r#""rawtext":{"first":" Orla ","last":"","age":"40","note":"","note (column 5)":"x"}"#),
+        "{}",
+        ran.output
+    );
 }
 
 #[test]

@@ -22,14 +22,23 @@ fn details_take_the_fields_of_the_last_header_record() {
     assert_eq!(ran.error, None);
     assert_eq!(
         ran.rows(),
-        [r#"{"id":0}"#, r#"{"id":1,"batch":"AAA"}"#, r#"{"id":2,"batch":"AAA"}"#, r#"{"id":3}"#, r#"{"id":4,"batch":"BBB"}"#]
+        [
+            r#"{"id":0}"#,
+            r#"{"id":1,"batch":"AAA"}"#,
+            r#"{"id":2,"batch":"AAA"}"#,
+            r#"{"id":3}"#,
+            r#"{"id":4,"batch":"BBB"}"#
+        ]
     );
     assert_eq!((ran.summary.read, ran.summary.skipped), (9, 4));
 }
 
 #[test]
 fn a_count_that_is_wrong_or_missing_ends_the_run_in_an_error() {
-    assert_eq!(run(BATCHES, "HAAA\nD001\nT0002\n").error.unwrap(), "the file's count in `total` is 2, but it has 1 rows");
+    assert_eq!(
+        run(BATCHES, "HAAA\nD001\nT0002\n").error.unwrap(),
+        "the file's count in `total` is 2, but it has 1 rows"
+    );
     assert!(run(BATCHES, "HAAA\nD001\n").error.unwrap().contains("missing"));
     assert!(run(BATCHES, "HAAA\nD001\nTmany\n").error.unwrap().contains("not a number"));
 }

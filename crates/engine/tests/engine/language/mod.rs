@@ -2,6 +2,7 @@
 
 mod checks;
 mod diagnostics;
+mod documented;
 mod envelope;
 mod flat_records;
 mod properties;

@@ -25,7 +25,8 @@ const VARIATIONS: [&str; 6] = [
 /// Rows that pass, fail, are broken, or hold a line break that looks like the start of a row.
 fn lines() -> impl Strategy<Value = Vec<String>> {
     let note = prop::sample::select(vec!["", "é", "\"a\n7,1,b\n\"", "\"x\"\"\r\n\"", "x,y", "\"open", "\"a\"b"]);
-    let row = (0..30_u8, prop::sample::select(vec!["1", "2", "x", ""]), note).prop_map(|(id, n, note)| format!("{id},{n},{note}"));
+    let row = (0..30_u8, prop::sample::select(vec!["1", "2", "x", ""]), note)
+        .prop_map(|(id, n, note)| format!("{id},{n},{note}"));
     prop::collection::vec(prop_oneof![8 => row, 1 => Just(String::new()), 1 => Just("id,n,note".to_owned())], 0..30)
 }
 
@@ -39,11 +40,13 @@ fn run_in_parts(mapping: &Mapping, input: &str, part_bytes: u64) -> Ran {
         let mut batch = Batch::new(mapping, true);
         (run.part(start, end, |row| batch.add(row)), batch, end)
     };
-    let parts: Vec<_> = starts.collect::<Vec<_>>().into_iter().rev().map(|start| map(Start::Near(start), start + part_bytes)).collect();
+    let parts: Vec<_> =
+        starts.collect::<Vec<_>>().into_iter().rev().map(|start| map(Start::Near(start), start + part_bytes)).collect();
     let (mut output, mut rejects) = (Vec::new(), Vec::new());
     let mut outlet = Outlet::begin(mapping, &mut output, Some(&mut rejects)).unwrap();
     for guess in parts.into_iter().rev() {
-        let (part, mut batch, _) = if ledger.continues_with(&guess.0) { guess } else { map(ledger.next_start(), guess.2) };
+        let (part, mut batch, _) =
+            if ledger.continues_with(&guess.0) { guess } else { map(ledger.next_start(), guess.2) };
         let (offset, error) = ledger.accept(part);
         assert_eq!(error, None);
         outlet.put(&mut batch, offset).unwrap();

@@ -197,7 +197,9 @@ validations:
     run.set_tracing(true);
     let mut steps = Vec::new();
     run.each_row(|row| {
-        steps.extend(row.trace.iter().map(|step| (step.kind, step.name.clone(), step.value.clone(), step.failure.is_some())));
+        steps.extend(
+            row.trace.iter().map(|step| (step.kind, step.name.clone(), step.value.clone(), step.failure.is_some())),
+        );
         ControlFlow::Continue(())
     })
     .unwrap();
