@@ -91,7 +91,6 @@ impl Date {
     /// The plain spelling's bytes, and how many of them count.
     #[inline]
     pub(crate) fn spelling(self) -> ([u8; 10], usize) {
-        let pair = |n: u8| [b'0' + n / 10, b'0' + n % 10];
         let ([y1, y2], [y3, y4]) = (pair((self.year / 100) as u8), pair((self.year % 100) as u8));
         let ([m1, m2], [d1, d2]) = (pair(self.month), pair(self.day));
         let length = 4 + 3 * (usize::from(self.month != 0) + usize::from(self.day != 0));
@@ -140,6 +139,33 @@ impl DateTime {
         };
         Some(Self { offset, ..time })
     }
+
+    /// The plain spelling's bytes, and how many of them count.
+    pub(crate) fn spelling(self) -> ([u8; 35], usize) {
+        let (mut bytes, mut length) = ([0; 35], 0);
+        let mut add = |part: &[u8]| {
+            bytes[length..length + part.len()].copy_from_slice(part);
+            length += part.len();
+        };
+        let ([h1, h2], [m1, m2], [s1, s2]) = (pair(self.hour), pair(self.minute), pair(self.second));
+        add(&self.date.spelling().0);
+        add(&[b'T', h1, h2, b':', m1, m2, b':', s1, s2]);
+        if self.fraction_digits > 0 {
+            let padded =
+                itoa::Buffer::new().format(1_000_000_000 + self.nanosecond).as_bytes().first_chunk::<10>().copied();
+            add(b".");
+            add(&padded.unwrap_or_default()[1..=usize::from(self.fraction_digits)]);
+        }
+        match self.offset {
+            Offset::None => {}
+            Offset::Utc => add(b"Z"),
+            Offset::Minutes(minutes) => {
+                let ([h1, h2], [m1, m2]) = (pair((minutes.abs() / 60) as u8), pair((minutes.abs() % 60) as u8));
+                add(&[if minutes < 0 { b'-' } else { b'+' }, h1, h2, b':', m1, m2]);
+            }
+        }
+        (bytes, length)
+    }
 }
 
 impl Offset {
@@ -152,6 +178,11 @@ impl Offset {
             _ => None,
         }
     }
+}
+
+#[inline]
+fn pair(number: u8) -> [u8; 2] {
+    [b'0' + number / 10, b'0' + number % 10]
 }
 
 /// The number that one to nine ASCII digits spell.
@@ -180,18 +211,7 @@ impl FromStr for Date {
 
 impl fmt::Display for DateTime {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}T{:02}:{:02}:{:02}", self.date, self.hour, self.minute, self.second)?;
-        if self.fraction_digits > 0 {
-            let width = usize::from(self.fraction_digits);
-            write!(out, ".{:0width$}", self.nanosecond / 10_u32.pow(9 - width as u32))?;
-        }
-        match self.offset {
-            Offset::None => Ok(()),
-            Offset::Utc => out.write_str("Z"),
-            Offset::Minutes(minutes) => {
-                let sign = if minutes < 0 { '-' } else { '+' };
-                write!(out, "{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60)
-            }
-        }
+        let (bytes, length) = self.spelling();
+        out.write_str(str::from_utf8(&bytes[..length]).map_err(|_| fmt::Error)?)
     }
 }

@@ -135,6 +135,9 @@ fn all_items<'a>(items: &[Value<'a>], holds: fn(&Value<'a>) -> bool) -> bool {
 
 /// Digits with an optional minus and decimal point, if they fit without rounding.
 fn plain_number(text: &str) -> Option<Decimal> {
+    if let Some(number) = crate::NumberFormat::Point.read_short(text.as_bytes()) {
+        return Some(number);
+    }
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let is_plain = unsigned.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
         && !unsigned.starts_with('.')

@@ -6,7 +6,8 @@ use bumpalo::Bump;
 use jiff::civil;
 use rust_decimal::Decimal;
 
-use crate::steps::dates::moment;
+use crate::steps::dates::{moment, not_a_date};
+use crate::steps::numbers::not_a_number;
 use crate::vocabulary::{
     ArgumentError, Arguments, Check, CheckDeclaration, Example, Parameter, ParameterKind, Subject,
 };
@@ -49,7 +50,7 @@ struct NotFuture;
 
 impl Check for NotFuture {
     fn holds<'a>(&self, value: Value<'a>, today: Date, _: &'a Bump) -> Result<bool, Fault> {
-        Ok(moment(value)?.1 <= today)
+        moment(value).map(|(_, date)| date <= today).ok_or_else(|| not_a_date(value))
     }
 }
 
@@ -77,7 +78,7 @@ fn range(arguments: &Arguments) -> Result<Box<dyn Check>, ArgumentError> {
 }
 
 fn unreadable_bounds(min: Value<'_>, max: Value<'_>) -> ArgumentError {
-    let is_unreadable = |bound: Value<'_>| !bound.is_empty() && bound.to_number().is_none() && moment(bound).is_err();
+    let is_unreadable = |bound: Value<'_>| !bound.is_empty() && bound.to_number().is_none() && moment(bound).is_none();
     match [("min", min), ("max", max)].into_iter().find(|(_, bound)| is_unreadable(*bound)) {
         Some((name, bound)) => ArgumentError::new(name, format!("{} is neither a number nor a date", bound.quoted()))
             .hint("write a bound as `-12.50` or `2020-01-31`; for today, write `{meta: today}`"),
@@ -86,7 +87,8 @@ fn unreadable_bounds(min: Value<'_>, max: Value<'_>) -> ArgumentError {
 }
 
 trait Ordered: Copy + Send + Sync {
-    fn read(value: Value<'_>) -> Result<Self, Fault>;
+    fn read(value: Value<'_>) -> Option<Self>;
+    fn unreadable(value: Value<'_>) -> Fault;
     fn value(self) -> Value<'static>;
     /// `None` where a partial date leaves it open.
     fn is_at_most(self, other: Self) -> Option<bool>;
@@ -100,7 +102,7 @@ struct Range<T> {
 
 impl<T: Ordered> Range<T> {
     fn new(min: Value<'_>, max: Value<'_>) -> Option<Self> {
-        let bound = |value: Value<'_>| if value.is_empty() { Some(None) } else { T::read(value).ok().map(Some) };
+        let bound = |value: Value<'_>| if value.is_empty() { Some(None) } else { T::read(value).map(Some) };
         Some(Self { min: bound(min)?, max: bound(max)? })
     }
 
@@ -114,7 +116,7 @@ impl<T: Ordered> Check for Range<T> {
         if self.min.is_none() && self.max.is_none() {
             return Ok(true);
         }
-        let read = T::read(value)?;
+        let read = T::read(value).ok_or_else(|| T::unreadable(value))?;
         let above = self.min.map_or(Some(true), |min| min.is_at_most(read));
         match (above, self.max.map_or(Some(true), |max| read.is_at_most(max))) {
             (Some(true), Some(true)) => Ok(true),
@@ -134,8 +136,12 @@ impl<T: Ordered> Check for Range<T> {
 
 impl Ordered for Decimal {
     #[inline]
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
-        crate::steps::numbers::number(value)
+    fn read(value: Value<'_>) -> Option<Self> {
+        value.to_number()
+    }
+
+    fn unreadable(value: Value<'_>) -> Fault {
+        not_a_number(value)
     }
 
     fn value(self) -> Value<'static> {
@@ -152,8 +158,12 @@ impl Ordered for Decimal {
 struct Moment(Value<'static>, Date);
 
 impl Ordered for Moment {
-    fn read(value: Value<'_>) -> Result<Self, Fault> {
+    fn read(value: Value<'_>) -> Option<Self> {
         moment(value).map(|(moment, date)| Self(moment, date))
+    }
+
+    fn unreadable(value: Value<'_>) -> Fault {
+        not_a_date(value)
     }
 
     fn value(self) -> Value<'static> {

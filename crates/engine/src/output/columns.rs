@@ -1,7 +1,6 @@
 //! A row as the columns of a table, for CSV and SQL. What has no fixed number of values goes in one column, as JSON.
 
 use std::collections::HashSet;
-use std::io::Write;
 
 use super::json;
 use super::walk::{EnvelopePart, walk_slot};
@@ -68,8 +67,12 @@ pub(super) fn write_plain(value: Value<'_>, out: &mut Vec<u8>) {
             let (bytes, length) = date.spelling();
             out.extend_from_slice(&bytes[..length]);
         }
-        // Writing to a vector cannot fail.
-        _ => drop(write!(out, "{value}")),
+        Value::DateTime(time) => {
+            let (bytes, length) = time.spelling();
+            out.extend_from_slice(&bytes[..length]);
+        }
+        Value::Boolean(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
+        _ => {}
     }
 }
 

@@ -1,7 +1,5 @@
 //! JSON and NDJSON.
 
-use std::io::Write;
-
 use rust_decimal::Decimal;
 
 use super::RowWriter;
@@ -123,7 +121,8 @@ impl Visitor for Json<'_> {
             Value::Number(number) => write_number(number, self.0),
             Value::Boolean(flag) => self.0.extend_from_slice(if flag { b"true" } else { b"false" }),
             Value::DateTime(time) => {
-                let _ = write!(self.0, "\"{time}\"");
+                let (bytes, length) = time.spelling();
+                write_quoted(&bytes[..length], self.0);
             }
             _ => self.0.extend_from_slice(b"null"),
         }

@@ -5,6 +5,7 @@ use jiff::civil;
 use super::scan::{Clock, Cursor, MONTHS, Misread, Read, WEEKDAYS, real_date};
 use super::spellings::{Reading, check_weekday, days_after};
 use super::tokens::{Padding, Token, Unit, tokens};
+use crate::date::digits;
 use crate::vocabulary::ArgumentError;
 use crate::{Date, Value};
 
@@ -16,6 +17,7 @@ pub struct DateFormat {
     /// Where the hundred years of `%y` start.
     first_year: Option<u32>,
     has_time: bool,
+    layout: Option<Layout>,
 }
 
 impl DateFormat {
@@ -33,6 +35,7 @@ impl DateFormat {
         Ok(Self {
             tokens: tokens.iter().enumerate().map(|(at, token)| (*token, stands_alone(at))).collect(),
             first_year,
+            layout: Layout::of(&tokens),
             has_time: has(Unit::Hour) || has(Unit::HourOfHalf),
         })
     }
@@ -46,7 +49,12 @@ impl DateFormat {
         self.reading(text).ok()
     }
 
+    /// The date, if the text has every leading zero and the format is only numbers. [`Self::reading`] agrees.
     #[inline]
+    pub(super) fn read_by_position(&self, text: &str) -> Option<Date> {
+        self.layout.as_ref()?.read(text.as_bytes())
+    }
+
     pub(super) fn reading(&self, text: &str) -> Reading {
         let mut cursor = Cursor(text.as_bytes());
         let (mut year, mut month, mut day, mut day_of_year, mut weekday) = (0, 0, 0, None, None);
@@ -88,6 +96,45 @@ impl DateFormat {
     fn in_century(&self, short_year: u32) -> u32 {
         let first = self.first_year.unwrap_or_default();
         first + (short_year + 100 - first % 100) % 100
+    }
+}
+
+/// Where the parts of a format such as `%m/%d/%Y` stand.
+#[derive(Clone, Debug, Default)]
+struct Layout {
+    length: usize,
+    year: usize,
+    month: usize,
+    day: usize,
+    separators: Vec<(usize, u8)>,
+}
+
+impl Layout {
+    fn of(tokens: &[Token]) -> Option<Self> {
+        let mut layout = Self::default();
+        for token in tokens {
+            let at = layout.length;
+            match *token {
+                Token::Number(Unit::Year, _) => (layout.year, layout.length) = (at, at + 4),
+                Token::Number(Unit::Month, _) => (layout.month, layout.length) = (at, at + 2),
+                Token::Number(Unit::Day, _) => (layout.day, layout.length) = (at, at + 2),
+                Token::Byte(byte) => {
+                    layout.separators.push((at, byte));
+                    layout.length += 1;
+                }
+                _ => return None,
+            }
+        }
+        Some(layout)
+    }
+
+    #[inline]
+    fn read(&self, text: &[u8]) -> Option<Date> {
+        if text.len() != self.length || self.separators.iter().any(|(at, byte)| text.get(*at) != Some(byte)) {
+            return None;
+        }
+        let pair = |at: usize| digits(text.get(at..at + 2)?);
+        Date::new(pair(self.year)? * 100 + pair(self.year + 2)?, pair(self.month)?, pair(self.day)?)
     }
 }
 

@@ -144,7 +144,7 @@ pub(super) const STEPS: &[StepDeclaration] = &[
         ],
         build: |arguments| {
             Ok(on_value(tokens::tokens(&arguments.filled("format")?)?, |tokens, value, arena| {
-                let (moment, date) = moment(value)?;
+                let (moment, date) = moment(value).ok_or_else(|| not_a_date(value))?;
                 write::formatted(tokens, moment, date, arena)
             }))
         },
@@ -182,16 +182,17 @@ const NOT_HL7: &str = "is not an HL7 timestamp such as 19870216 or 198702160805"
 
 /// A date or date-time, typed or in its plain spelling, and its date.
 #[inline]
-pub(crate) fn moment(value: Value<'_>) -> Result<(Value<'static>, Date), Fault> {
-    let moment = match value {
-        Value::Date(date) => Some(Value::Date(date)),
-        Value::DateTime(time) => Some(Value::DateTime(time)),
-        Value::Text(text) => plain_moment(text),
+pub(crate) fn moment(value: Value<'_>) -> Option<(Value<'static>, Date)> {
+    match value {
+        Value::Date(date) => Some((Value::Date(date), date)),
+        Value::DateTime(time) => Some((Value::DateTime(time), time.date)),
+        Value::Text(text) => plain_moment(text).and_then(|moment| Some((moment, moment.to_date()?))),
         _ => None,
-    };
-    moment
-        .and_then(|moment| Some((moment, moment.to_date()?)))
-        .ok_or_else(|| Fault::new(value, "is not a plain date such as 1987-02-16").detail("add `parseDate` first"))
+    }
+}
+
+pub(crate) fn not_a_date(value: Value<'_>) -> Fault {
+    Fault::new(value, "is not a plain date such as 1987-02-16").detail("add `parseDate` first")
 }
 
 fn plain_moment(text: &str) -> Option<Value<'static>> {
@@ -203,7 +204,7 @@ fn plain_moment(text: &str) -> Option<Value<'static>> {
 }
 
 fn add_days(value: Value<'_>, days: i64) -> Outcome<'static> {
-    let (moment, date) = moment(value)?;
+    let (moment, date) = moment(value).ok_or_else(|| not_a_date(value))?;
     let whole = date.to_civil().ok_or_else(|| Fault::new(value, "is a partial date, with no day to count from"))?;
     let date = spellings::days_after(whole, days).ok_or_else(|| {
         Fault::new(value, "would leave the years 1 to 9999").detail(format!("{days} days were added"))

@@ -69,6 +69,12 @@ struct Formats {
 impl Formats {
     #[inline]
     fn read(&self, text: &str) -> Outcome<'static> {
+        let only = if let [only] = &self.formats[..] { only.read_by_position(text) } else { None };
+        only.map_or_else(|| self.read_by_each(text), |date| Ok(Value::Date(date)))
+    }
+
+    #[inline(never)]
+    fn read_by_each(&self, text: &str) -> Outcome<'static> {
         let mut best = Err(Misread::Shape);
         for format in &self.formats {
             match (best, format.reading(text).map(|read| self.keep.of(read))) {

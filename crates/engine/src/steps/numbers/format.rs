@@ -42,7 +42,7 @@ impl NumberFormat {
 
     /// The usual spelling, `-12.50`, when it fits a machine word.
     #[inline]
-    fn read_short(self, text: &[u8]) -> Option<Decimal> {
+    pub(crate) fn read_short(self, text: &[u8]) -> Option<Decimal> {
         let unsigned = text.strip_prefix(b"-").unwrap_or(text);
         if unsigned.len() > 19 || !unsigned.last()?.is_ascii_digit() {
             return None;

@@ -156,8 +156,12 @@ fn round(arguments: &Arguments) -> Result<Box<dyn Step>, ArgumentError> {
 }
 
 #[inline]
-pub(crate) fn number(value: Value<'_>) -> Result<Decimal, Fault> {
-    value.to_number().ok_or_else(|| Fault::new(value, "is not a plain number").detail("add `parseNumber` first"))
+fn number(value: Value<'_>) -> Result<Decimal, Fault> {
+    value.to_number().ok_or_else(|| not_a_number(value))
+}
+
+pub(crate) fn not_a_number(value: Value<'_>) -> Fault {
+    Fault::new(value, "is not a plain number").detail("add `parseNumber` first")
 }
 
 /// Zero has no sign.
