@@ -1,0 +1,102 @@
+//! A row as text, and the way back from that text.
+//!
+//! The context is the segments before the row. In HL7, where a path also sees later ones, a line of [`ROW_MARK`] and
+//! those follow. A fault comes first, on a line of its own, so that a replayed record fails as it did.
+
+use std::borrow::Cow;
+
+use super::record::Current;
+use super::{Dialect, describe};
+use crate::{Description, Origin, RecordFault};
+
+const ROW_MARK: &str = "\r(row)\r";
+const FAULT_MARK: &str = "(fault) ";
+/// Past this size a message is not repeated whole for each of its rows, unless a path can reach other rows.
+const WHOLE_MESSAGE_BYTES: usize = 64 << 10;
+
+/// The ways in which a record fails as a whole.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    Encoding,
+    Syntax,
+    Truncated,
+}
+
+impl Fault {
+    pub fn with(self, message: impl Into<String>) -> RecordFault {
+        let (rule, cause) = match self {
+            Self::Encoding => ("encoding", "has bytes that are not valid in its encoding"),
+            Self::Syntax => ("syntax", "has text that is no segment, or is out of place"),
+            Self::Truncated => ("truncated", "is cut short"),
+        };
+        RecordFault { rule, cause, message: message.into() }
+    }
+
+    pub fn invalid_bytes(encoding: &str) -> RecordFault {
+        let advice = "set `source.encoding` to the sender's, such as windows-1252";
+        Self::Encoding.with(format!("the record has bytes that are not valid {encoding}; {advice}"))
+    }
+}
+
+/// A context, taken apart.
+pub struct Context<'t> {
+    pub fault: Option<RecordFault>,
+    pub before: &'t str,
+    pub after: &'t str,
+}
+
+impl<'t> Context<'t> {
+    pub fn parse(context: &'t str) -> Self {
+        let marked = context.strip_prefix(FAULT_MARK).and_then(|rest| rest.split_once('\n'));
+        let (fault, segments) = marked.unwrap_or(("", context));
+        let fault = fault.split_once(": ").and_then(|(rule, message)| {
+            let kinds = [Fault::Encoding, Fault::Syntax, Fault::Truncated];
+            kinds.into_iter().map(|kind| kind.with(message)).find(|fault| fault.rule == rule)
+        });
+        let (before, after) = segments.split_once(ROW_MARK).unwrap_or((segments, ""));
+        Self { fault, before, after }
+    }
+}
+
+impl Current {
+    fn join(&self, segments: impl Iterator<Item = usize>) -> String {
+        let terminator = self.document.delimiters.terminator;
+        let end = match self.document.dialect {
+            Dialect::X12 if !terminator.is_line_break() => terminator.as_str(),
+            _ => "",
+        };
+        let lines: Vec<_> = segments.map(|segment| [self.document.segment_text(segment), end].concat()).collect();
+        lines.join(self.document.dialect.line_break())
+    }
+
+    fn is_needed(&self, segment: usize) -> bool {
+        self.document.dialect == Dialect::X12
+            || self.document.text.len() <= WHOLE_MESSAGE_BYTES
+            || self.paths.iter().any(|path| path.scope.is_some())
+            || !self.document.is_in_other_row(segment)
+    }
+}
+
+impl Origin for Current {
+    fn raw(&self) -> Cow<'_, str> {
+        self.join(self.document.row.segments.clone()).into()
+    }
+
+    fn context(&self) -> Cow<'_, str> {
+        let (row, needed) = (&self.document.row, |segment: &usize| self.is_needed(*segment));
+        let mut context = String::new();
+        if let Some(fault) = &row.fault {
+            context = format!("{FAULT_MARK}{}: {}\n", fault.rule, fault.message);
+        }
+        context += &self.join((0..row.segments.start).filter(needed));
+        let after = self.join((row.segments.end..self.document.segments.len()).filter(needed));
+        if !after.is_empty() {
+            context.extend([ROW_MARK, &after]);
+        }
+        context.into()
+    }
+
+    fn describe(&self) -> Description {
+        describe::describe(&self.document)
+    }
+}
