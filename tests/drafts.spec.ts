@@ -27,6 +27,7 @@ test("drafts are renamed, duplicated, downloaded, and deleted with undo", async 
   await page.keyboard.press("Enter");
   const name = "Müller & Co #1";
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
+  await expect(page.locator(".view-lines")).toContainText("Weekly");
 
   await page.getByRole("link", { name: "Mappings" }).click();
   await act(page, name, "Duplicate");

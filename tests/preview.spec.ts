@@ -123,6 +123,7 @@ mappings:
   await page.getByRole("list", { name: "Failures" }).getByRole("button").click();
   await expect(trace(page)).toContainText("Row 2 · lines[1].amount");
   await expect(page.locator("#selected-cell")).toHaveText("lots");
+  await expect(trace(page).locator("mark")).toHaveText("lots");
 });
 
 test("of 500 columns only those in view are drawn, and the keyboard reaches the last", async ({ page }) => {

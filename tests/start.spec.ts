@@ -51,8 +51,11 @@ test("pasted text starts a mapping to the chosen entity", async ({ page }) => {
   await expect.poll(draft(page, "new-mapping")).toContain("target: charge");
 });
 
-test("a file that is no sample is named for what it is", async ({ page }) => {
+test("a file that is no sample is named for what it is, and another can be dropped instead", async ({ page }) => {
   await page.goto("./");
   await choose(page, "Choose a file", file("roster.csv", "%PDF-1.7\n\0\0"));
   await expect(page.getByRole("dialog")).toContainText("PDF");
+  await drop(page, file("second.csv", "id\n7\n"));
+  await button(page, "Start mapping").click();
+  await expect.poll(draft(page, "second")).toContain("format: CSV");
 });

@@ -78,7 +78,10 @@ pub fn HomePage() -> impl IntoView {
             </section>
         </main>
         <Intake prompt="Drop a sample or a mapping" on_files on_text />
-        {move || starting.get().map(|samples| view! { <StartDialog samples on_close=move || starting.set(None) /> })}
+        // Keyed, so that a second drop gets a dialog of its own.
+        <For each=move || starting.get() key=|samples| samples.last().map(|sample| sample.file.id) let:samples>
+            <StartDialog samples on_close=move || starting.set(None) />
+        </For>
     }
 }
 

@@ -1,6 +1,7 @@
 //! The dialog that starts a mapping: its name, what a row is, and the entity to map to.
 
 use fieldloom_assist::start::{Inspection, first_text, likely_entity};
+use fieldloom_engine::entity::{BUILT_IN, Entity};
 use fieldloom_formats::{ReadError, RecordChoice};
 use leptos::prelude::*;
 use requests::Inspect;
@@ -13,13 +14,6 @@ use crate::drafts::{Drafts, Notes};
 use crate::samples::Sample;
 use crate::ui::{Dialog, Glyph, Icon, Prose};
 use crate::wording::{counted, file_size, format_name};
-
-const ENTITIES: [(&str, &str); 4] = [
-    ("member", "A person on a roster"),
-    ("eligibility", "A member's coverage with one payer"),
-    ("claim", "A claim with its service lines"),
-    ("charge", "One billable service"),
-];
 
 #[component]
 pub fn StartDialog(samples: Vec<Sample>, #[prop(into)] on_close: UnsyncCallback<()>) -> impl IntoView {
@@ -76,7 +70,8 @@ pub fn StartDialog(samples: Vec<Sample>, #[prop(into)] on_close: UnsyncCallback<
             view! { <fieldset class="choices"><legend>"One row for each"</legend>{choices.into_iter().map(record_option).collect_view()}</fieldset> },
         )
     };
-    let entity_option = move |(name, description): (&'static str, &'static str)| {
+    let entity_option = move |(name, schema): (&'static str, &str)| {
+        let description = Entity::parse(schema).0.root.description;
         view! {
             <label class="choice">
                 <input type="radio" name="entity" prop:checked=move || entity.get() == name on:change=move |_| chosen_entity.set(Some(name)) />
@@ -91,7 +86,7 @@ pub fn StartDialog(samples: Vec<Sample>, #[prop(into)] on_close: UnsyncCallback<
             {summary}
             <NameField name problem />
             {records}
-            <fieldset class="choices"><legend>"Map to"</legend>{ENTITIES.map(entity_option).collect_view()}</fieldset>
+            <fieldset class="choices"><legend>"Map to"</legend>{BUILT_IN.map(entity_option).collect_view()}</fieldset>
         </Dialog>
     }
 }

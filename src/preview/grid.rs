@@ -11,7 +11,7 @@ use web_sys::KeyboardEvent;
 use super::Focus;
 use crate::browser::reveal;
 use crate::editor::Editor;
-use crate::ui::{Glyph, Icon, Viewport};
+use crate::ui::{Glyph, Icon, Prose, Viewport};
 use crate::wording::{counted, number};
 
 /// In pixels, as `style/preview.css` has them.
@@ -119,17 +119,19 @@ impl Table {
         let span = drawn.len() + 3;
         let cells = match row.findings.iter().find(|finding| finding.field.is_none()) {
             Some(fault) => view! {
-                <td class="failed whole" colspan=drawn.len() on:click=move |_| self.focus.pick(index, None)>{fault.message.clone()}</td>
+                <td class="failed whole" colspan=drawn.len() + 1 on:click=move |_| self.focus.pick(index, None)><Prose text=fault.message.clone() /></td>
             }
             .into_any(),
-            None => drawn.map(|at| self.cell(index, row, columns[at].name.clone(), &row.cells[at])).collect_view().into_any(),
+            None => {
+let cells = drawn.map(|at| self.cell(index, row, columns[at].name.clone(), &row.cells[at])).collect_view();
+view! { {cells}<td class="filler" aria-hidden="true" /> }.into_any()
+}
         };
         view! {
             <tr class:current=move || self.editor.row_index() == index>
                 <th scope="row" class="row-number" on:click=move |_| self.focus.pick_row(index)>{verdict(row)}</th>
                 <td class="filler" aria-hidden="true" />
                 {cells}
-                <td class="filler" aria-hidden="true" />
             </tr>
             {self.open_lists(index, row, "", columns, &row.cells, span)}
         }

@@ -1,10 +1,12 @@
 //! The rows as the output will hold them.
 
 use fieldloom_assist::preview::Row;
+use leptos::html::Ol;
 use leptos::prelude::*;
 
 use super::Focus;
 use super::grid::verdict;
+use crate::browser::reveal;
 use crate::editor::Editor;
 
 #[component]
@@ -18,8 +20,16 @@ pub fn JsonRows() -> impl IntoView {
             </li>
         }
     };
+    let list = NodeRef::<Ol>::new();
+    let selected = Memo::new(move |_| {
+        (editor.row_index(), editor.results.with(|preview| preview.rows.iter().any(|row| !row.json.is_empty())))
+    });
+    Effect::new(move || {
+        selected.track();
+        _ = list.get().map(|list| request_animation_frame(move || _ = reveal(&list, ".selected")));
+    });
     view! {
-        <ol class="json-rows" aria-label="Rows as JSON" tabindex="0">
+        <ol node_ref=list class="json-rows" aria-label="Rows as JSON" tabindex="0">
             {move || editor.results.with(|preview| preview.rows.iter().enumerate().map(item).collect_view())}
         </ol>
     }

@@ -38,6 +38,8 @@ pub fn Intake(
     listen(&window(), "paste", move |event: &ClipboardEvent| {
         let is_taken = event.default_prevented() || is_in_text_box(event) || is_within(event, "dialog, .popover");
         let Some(data) = event.clipboard_data().filter(|_| !is_taken) else { return };
+        // Otherwise the text would also land in any box that takes the focus now.
+        event.prevent_default();
         // A spreadsheet copies a picture of the cells along with their text.
         let (text, files) = (data.get_data("text/plain").unwrap_or_default(), files::from_list(data.files()));
         if files.iter().any(|file| !file.type_().starts_with("image/")) {

@@ -38,9 +38,7 @@ impl Trial<'_> {
             let steps = steps_of(row, field.unwrap_or_default());
             let description = row.origin.describe();
             let sources = steps.iter().filter(|step| step.kind == TraceKind::Source);
-            let marks = sources
-                .flat_map(|source| elements_read(&description, &outline, source))
-                .map(|element| element.span.clone());
+            let marks = sources.flat_map(|source| marks(&description, &outline, source));
             let stage = |step: &&TraceStep| Stage { label: self.label(step), step: (*step).clone() };
             Explanation {
                 record: pieces(&description.text, marks.collect()),
@@ -76,6 +74,17 @@ pub(super) fn reads(outline: &Outline, source: &str, element: &Element) -> bool 
     let plain = |name: &str| name.trim().to_lowercase().replace(['_', '-'], " ");
     let paths = || element.groups.iter().map(|group| &group.path).chain([&element.path]);
     places.filter_map(Data::text).chain([source]).any(|name| paths().any(|path| plain(path) == plain(name)))
+}
+
+/// A group of rows has only its text, in which a value is marked if it occurs once.
+fn marks(description: &Description, outline: &Outline, source: &TraceStep) -> Vec<Span> {
+    if !description.elements.is_empty() {
+        return elements_read(description, outline, source).into_iter().map(|element| element.span.clone()).collect();
+    }
+    let value = source.value.as_deref().filter(|value| !value.is_empty());
+    let found = value.into_iter().flat_map(|value| description.text.match_indices(value));
+    let found: Vec<_> = found.map(|(at, value)| at..at + value.len()).take(2).collect();
+    if found.len() == 1 { found } else { Vec::new() }
 }
 
 /// A path can be spelled in many ways, so an element that is not found by name is found by its value, if no other has
