@@ -1,6 +1,7 @@
 //! Rows in the target's shape: a column for each target, and a table inside a cell for each `each`.
 
-use std::collections::BTreeMap;
+use std::iter::Peekable;
+use std::vec;
 
 use fieldloom_engine::{Failure, MappedRow, Value};
 use serde::{Deserialize, Serialize};
@@ -60,17 +61,7 @@ fn add_column(columns: &mut Vec<Column>, target: &str) {
 
 impl Row {
     pub(super) fn new(row: &MappedRow<'_>, columns: &[Column], with_json: bool) -> Self {
-        let text = |text: &str| match text.char_indices().nth(LONGEST_CELL) {
-            Some((cut, _)) => Cell::Text(format!("{}…", &text[..cut])),
-            None if text.is_empty() => Cell::Absent,
-            None => Cell::Text(text.into()),
-        };
-        let failed =
-            row.failures.iter().filter_map(|failure| Some((failure.field.clone()?, text(failure.fault.value()))));
-        let written = |(field, value): (String, Value<'_>)| {
-            (field, if value == Value::Null { Cell::Null } else { text(&value.to_string()) })
-        };
-        let mut values = failed.chain(row.fields().into_iter().map(written)).collect();
+        let mut values = Values { written: row.fields().into_iter().peekable(), failures: row.failures };
         let finding = |failure: &Failure<'_>, is_warning| Finding {
             field: failure.field.clone(),
             cause: failure.cause().into(),
@@ -81,7 +72,7 @@ impl Row {
         Self {
             number: row.number,
             line: row.line,
-            cells: cells(columns, "", &mut values),
+            cells: values.cells(columns, ""),
             findings: row.failures.iter().map(|failure| finding(failure, false)).chain(warnings).collect(),
             json: if with_json { indent(&row.to_json()) } else { String::new() },
         }
@@ -115,23 +106,46 @@ fn find<'c>(columns: &[Column], cells: &'c [Cell], field: &str) -> Option<&'c Ce
     })
 }
 
-fn cells(columns: &[Column], prefix: &str, values: &mut BTreeMap<String, Cell>) -> Vec<Cell> {
-    let cell = |column: &Column| {
-        let field = format!("{prefix}{}", column.name);
-        match if column.inner.is_empty() { 0 } else { item_count(&field, values) } {
-            0 => values.remove(&field).unwrap_or(Cell::Absent),
-            count => Cell::Items(
-                (0..count).map(|index| cells(&column.inner, &format!("{field}[{index}]."), values)).collect(),
-            ),
-        }
-    };
-    columns.iter().map(cell).collect()
+/// A row's values, which come in the order of the columns.
+struct Values<'r> {
+    written: Peekable<vec::IntoIter<(String, Value<'r>)>>,
+    failures: &'r [Failure<'r>],
 }
 
-fn item_count(list: &str, values: &BTreeMap<String, Cell>) -> usize {
-    let start = format!("{list}[");
-    let inside = values.range(start.clone()..).map_while(|(field, _)| field.strip_prefix(&start));
-    inside.filter_map(|rest| rest.split_once(']')?.0.parse::<usize>().ok()).max().map_or(0, |last| last + 1)
+impl Values<'_> {
+    fn cells(&mut self, columns: &[Column], prefix: &str) -> Vec<Cell> {
+        columns.iter().map(|column| self.items(column, prefix).unwrap_or_else(|| self.leaf(column, prefix))).collect()
+    }
+
+    fn leaf(&mut self, column: &Column, prefix: &str) -> Cell {
+        let is_its = |field: &str| field.strip_prefix(prefix) == Some(&column.name);
+        let failure = self.failures.iter().find(|failure| failure.field.as_deref().is_some_and(is_its));
+        let mut text = match self.written.next_if(|(field, _)| is_its(field)) {
+            Some((_, Value::Null)) => return Cell::Null,
+            Some((_, value)) => value.to_string(),
+            None => failure.map(|failure| failure.fault.value().into()).unwrap_or_default(),
+        };
+        if text.len() > LONGEST_CELL {
+            text.replace_range(text.floor_char_boundary(LONGEST_CELL).., "…");
+        }
+        if text.is_empty() { Cell::Absent } else { Cell::Text(text) }
+    }
+
+    /// The items up to the last that has a value or a failure.
+    fn items(&mut self, column: &Column, prefix: &str) -> Option<Cell> {
+        let is_whole = |(field, _): &(String, _)| field.strip_prefix(prefix) == Some(&column.name);
+        if column.inner.is_empty() || self.written.peek().is_some_and(is_whole) {
+            return None;
+        }
+        let list = format!("{prefix}{}[", column.name);
+        let index = |field: &str| field.strip_prefix(&list)?.split_once(']')?.0.parse::<usize>().ok();
+        let last_failed = self.failures.iter().filter_map(|failure| index(failure.field.as_ref()?)).max();
+        let mut items = Vec::new();
+        while Some(items.len()) <= last_failed.max(self.written.peek().and_then(|(field, _)| index(field))) {
+            items.push(self.cells(&column.inner, &format!("{list}{}].", items.len())));
+        }
+        (!items.is_empty()).then_some(Cell::Items(items))
+    }
 }
 
 /// Lays compact JSON out on lines. Parsing it instead would lose its numbers' decimal places.
