@@ -107,7 +107,7 @@ impl Request for TryOut {
             return BeforeAfter::default();
         };
         let compiled = Mapping::compile(&self.mapping, &Library::default());
-        let Some(mapping) = compiled.mapping else { return subject.refused(&compiled.diagnostics) };
+        let Some(mapping) = compiled.mapping else { return subject.refused(&self.mapping, &compiled.diagnostics) };
         let Some(file) = &self.file else { return note("open a sample to try this on real values".into()) };
         let open = |link: &Link| self.links.get(&link.name).map(|file| files.input(file));
         let facts = Facts { file_name: file.name.clone(), ..Facts::new(today) };

@@ -54,21 +54,18 @@ impl Subject {
     }
 
     /// For a mapping that does not compile.
-    pub fn refused(&self, diagnostics: &[Diagnostic]) -> BeforeAfter {
+    pub fn refused(&self, text: &str, diagnostics: &[Diagnostic]) -> BeforeAfter {
         let words = |error: &Diagnostic| match &error.hint {
+            _ if matches!(text.get(error.span.clone()), Some("\"\"" | "{}")) => "fill in the empty boxes".into(),
             Some(hint) => format!("{}: {hint}", error.message),
             None => error.message.clone(),
         };
-        let (own, others): (Vec<_>, Vec<_>) =
-            diagnostics.iter().filter(|it| it.is_error()).partition(|it| self.holds(&it.span));
-        let summary = others
-            .first()
-            .map(|error| format!("nothing can be tried while the mapping has an error: {}", words(error)));
-        BeforeAfter {
-            problems: own.into_iter().map(words).collect(),
-            summary: summary.unwrap_or_default(),
-            cases: Vec::new(),
-        }
+        let errors = diagnostics.iter().filter(|it| it.is_error());
+        let (own, others): (Vec<_>, Vec<_>) = errors.partition(|it| self.holds(&it.span));
+        let mut problems: Vec<String> = own.into_iter().map(words).collect();
+        problems.dedup();
+        let other = others.first().map(|error| format!("nothing can be tried while the mapping has an error: {}", words(error)));
+        BeforeAfter { problems, summary: other.unwrap_or_default(), cases: Vec::new() }
     }
 
     pub fn run(&self, job: &Job, input: Input) -> Result<BeforeAfter, ReadError> {

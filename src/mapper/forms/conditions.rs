@@ -85,7 +85,7 @@ fn test(check: Slot, as_condition: bool) -> AnyView {
         },
     );
     let not = check.key("not").adapt(|not| Some(not.clone()), |_, not| not.map(|_| true.into()));
-    view! { {select(not, "Holds or not", options(&[("", "is"), ("true", "is not")]))} {select(name, "Check", names)} }
+    view! { {select(not, "Holds or not", options(&[("", "meets"), ("true", "fails")]))} {select(name, "Check", names)} }
         .into_any()
 }
 
