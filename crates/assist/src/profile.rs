@@ -23,7 +23,8 @@ pub struct Profile {
     pub fields: Vec<SourceField>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// With `Eq`, a shared one compares by its address.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceField {
     pub path: String,
     pub labels: Vec<String>,

@@ -60,7 +60,7 @@ pub struct Element {
     pub hint: Option<ValueHint>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Group {
     /// What `each` takes to walk the group, from the group before it or else from the record.
     pub each: String,
