@@ -10,26 +10,48 @@ use crate::Value;
 const FEW: usize = 8;
 
 pub(crate) enum TextMap<T> {
-    Few(Vec<(Box<str>, T)>),
+    /// Each key has an outline of its own.
+    Few {
+        outlines: [u32; FEW],
+        entries: Vec<(Box<str>, T)>,
+    },
     Many(HashMap<Box<str>, T>),
 }
 
 impl<T> TextMap<T> {
     pub(crate) fn new(entries: impl ExactSizeIterator<Item = (Box<str>, T)>) -> Self {
-        if entries.len() <= FEW { Self::Few(entries.collect()) } else { Self::Many(entries.collect()) }
+        let entries: Vec<_> = entries.collect();
+        let mut outlines = [u32::MAX; FEW];
+        for (at, (key, _)) in entries.iter().enumerate() {
+            if at >= FEW || outlines.contains(&outline(key)) {
+                return Self::Many(entries.into_iter().collect());
+            }
+            outlines[at] = outline(key);
+        }
+        Self::Few { outlines, entries }
     }
 
     #[inline]
     pub(crate) fn get(&self, text: &str) -> Option<&T> {
         match self {
-            // Keys are short, so a loop beats a call to compare them.
-            Self::Few(entries) => entries
-                .iter()
-                .find(|(key, _)| key.len() == text.len() && key.bytes().zip(text.bytes()).all(|(a, b)| a == b))
-                .map(|(_, found)| found),
+            // Which key comes next cannot be foreseen, so this finds it without branching on each.
+            Self::Few { outlines, entries } => {
+                let wanted = outline(text);
+                let matches = (0..FEW).fold(0_u32, |bits, at| bits | u32::from(outlines[at] == wanted) << at);
+                let (key, found) = entries.get(matches.trailing_zeros() as usize)?;
+                (text.len() <= 3 || **key == *text).then_some(found)
+            }
             Self::Many(entries) => entries.get(text),
         }
     }
+}
+
+/// A text's length with its first, middle and last byte: all of it, if it has no more than three.
+#[inline]
+fn outline(text: &str) -> u32 {
+    let bytes = text.as_bytes();
+    let [first, last] = [bytes.first(), bytes.last()].map(|byte| byte.copied().unwrap_or(0));
+    u32::from_le_bytes([bytes.len().min(255) as u8, first, bytes.get(bytes.len() / 2).copied().unwrap_or(0), last])
 }
 
 /// Values as typed in a mapping. Text must be spelled the same; a number must only be equal.

@@ -64,6 +64,7 @@ impl Compiler<'_> {
             return None;
         }
         let when = node.get("when").map(|when| self.condition(when));
+        let slots_before = self.levels.last()?.level.targets.len();
         let (slot, typed) = if node.get("mappings").is_some() {
             let field = field.unwrap_or_default();
             let slot = (!parts.is_empty()).then(|| self.slot(parts, &field, span)).flatten();
@@ -86,7 +87,11 @@ impl Compiler<'_> {
         let mut sources = Vec::new();
         expression.source.inputs(&mut |source| sources.extend(self.source_name(source)));
         let when = when.map_or(Some(None), |when| when.map(Some))?;
-        Some(Rule { slot, when, expression, as_list, site, line: self.line_of(&node.span), sources })
+        let plain = match expression.source {
+            Source::Selector(reading) if slot >= slots_before && when.is_none() && !as_list => Some(reading),
+            _ => None,
+        };
+        Some(Rule { slot, when, expression, as_list, plain, site, line: self.line_of(&node.span), sources })
     }
 
     /// The slot for a rule that gives values, which cannot fill an object except with null or nothing.

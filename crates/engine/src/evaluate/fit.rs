@@ -10,19 +10,23 @@ use crate::{Date, DateTime, Fault, Value};
 impl Target {
     #[inline(always)]
     pub(crate) fn fit<'a>(&self, value: &mut Value<'a>, as_list: bool, arena: &'a Bump) -> Result<(), Fault> {
-        let fits_as_it_is = match (&*value, self.scalar) {
-            (Value::Text(text), None | Some(Scalar::Text)) => {
-                self.allowed.is_empty() || self.allowed_set.has_text(text)
-            }
-            (Value::Number(_), None | Some(Scalar::Number)) => self.allowed.is_empty(),
-            (Value::Date(date), None | Some(Scalar::Date)) => self.allowed.is_empty() && !date.is_partial(),
-            (Value::Absent | Value::Null, _) => return Ok(()),
-            _ => false,
-        };
-        if !fits_as_it_is || as_list {
+        if !self.takes_as_it_is(value) || as_list && !matches!(value, Value::Absent | Value::Null) {
             *value = self.convert(*value, as_list, arena)?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn takes_as_it_is(&self, value: &Value<'_>) -> bool {
+        if let Value::Text(text) = value {
+            let is_allowed = || self.allowed.is_empty() || self.allowed_set.has_text(text);
+            return matches!(self.scalar, None | Some(Scalar::Text)) && is_allowed();
+        }
+        match (value, self.scalar) {
+            (Value::Number(_), None | Some(Scalar::Number)) => self.allowed.is_empty(),
+            (Value::Date(date), None | Some(Scalar::Date)) => self.allowed.is_empty() && !date.is_partial(),
+            _ => matches!(value, Value::Absent | Value::Null),
+        }
     }
 
     #[inline(never)]

@@ -5,6 +5,7 @@ mod calls;
 mod checks;
 mod fit;
 mod places;
+mod plain;
 mod sources;
 mod trace;
 
@@ -162,7 +163,12 @@ impl<'e, 'm: 'a, 'a> Evaluator<'e, 'm, 'a> {
         let mapping = self.job.mapping;
         let slots = self.fill(&mapping.rules, &mapping.level, scope, None);
         let frame = Frame { scope, level: &mapping.level, slots: Slots::all(slots), outer: None };
-        for validation in &mapping.validations {
+        let mut left = mapping.validations.as_slice();
+        loop {
+            if self.memory.trace.is_none() {
+                left = self.pass_plain_validations(left, slots);
+            }
+            let Some(validation) = left.split_off_first() else { break };
             self.validate(validation, &frame);
         }
         self.require(&mapping.level.requirements, &frame);
@@ -182,7 +188,13 @@ impl<'e, 'm: 'a, 'a> Evaluator<'e, 'm, 'a> {
         let slots = self.arena.alloc_slice_fill_with(level.targets.len(), |_| Value::Absent);
         let decided = self.arena.alloc_slice_fill_copy(if rules.has_conditions { slots.len() } else { 0 }, false);
         let is_watched = self.memory.trace.is_some() || self.memory.decisions.is_some();
-        for rule in &rules.list {
+        let takes_any_text = self.job.mapping.output.format.admits_all();
+        let mut left = rules.list.as_slice();
+        loop {
+            if let (Scope::Row(row), false, true) = (scope, is_watched, takes_any_text) {
+                left = self.run_plain_rules(left, level, *row, slots);
+            }
+            let Some(rule) = left.split_off_first() else { break };
             let (before, [value, after @ ..]) = slots.split_at_mut(rule.slot) else { continue };
             if decided.get(rule.slot) == Some(&true) {
                 continue;

@@ -201,7 +201,12 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
 }
 
 #[inline(always)]
-fn read_cell<'a>(cell: Cell<'a>, trims: bool, refuses_exponent: bool, value: &mut Value<'a>) -> Result<(), Fault> {
+pub(super) fn read_cell<'a>(
+    cell: Cell<'a>,
+    trims: bool,
+    refuses_exponent: bool,
+    value: &mut Value<'a>,
+) -> Result<(), Fault> {
     match cell {
         Cell::Text(text) => match if trims { trim(text) } else { text } {
             "" => *value = Value::Absent,

@@ -1,33 +1,34 @@
 //! JSON strings. Nearly all are short and need no escape, and are moved a word at a time with no call to `memcpy`.
 
+use wide::u8x16;
+
 const KEY_ROOM: usize = 32;
 const TEXT_ROOM: usize = 32;
 
 /// `"name":`, ready to be copied.
 pub(crate) struct JsonKey {
-    /// At least [`KEY_ROOM`] long.
-    padded: Box<[u8]>,
-    length: usize,
+    spelling: Box<[u8]>,
+    /// Its start, filled up with quotes.
+    padded: [u8; KEY_ROOM],
 }
 
 impl JsonKey {
     pub fn new(name: &str) -> Self {
-        let mut padded = Vec::new();
-        write_text(name, &mut padded);
-        padded.push(b':');
-        let length = padded.len();
-        padded.resize(length.max(KEY_ROOM), b'"');
-        Self { padded: padded.into(), length }
+        let mut spelling = Vec::new();
+        write_text(name, &mut spelling);
+        spelling.push(b':');
+        let padded = std::array::from_fn(|at| spelling.get(at).copied().unwrap_or(b'"'));
+        Self { spelling: spelling.into(), padded }
     }
 
     #[inline(always)]
     pub fn write(&self, out: &mut Vec<u8>) {
-        match <&[u8; KEY_ROOM]>::try_from(&*self.padded) {
-            Ok(padded) => {
-                out.extend_from_slice(padded);
-                out.truncate(out.len() - KEY_ROOM + self.length);
-            }
-            Err(_) => out.extend_from_slice(&self.padded),
+        if self.spelling.len() <= KEY_ROOM {
+            let end = out.len() + self.spelling.len();
+            out.extend_from_slice(&self.padded);
+            out.truncate(end);
+        } else {
+            out.extend_from_slice(&self.spelling);
         }
     }
 
@@ -36,17 +37,16 @@ impl JsonKey {
     #[inline(always)]
     pub fn write_with_short_text(&self, text: &[u8], out: &mut Vec<u8>) -> bool {
         const ROOM: usize = KEY_ROOM + TEXT_ROOM + 16;
-        let (Some(key), true) =
-            (self.padded.first_chunk::<KEY_ROOM>(), self.length < KEY_ROOM && text.len() <= TEXT_ROOM)
-        else {
+        if self.spelling.len() >= KEY_ROOM || text.len() > TEXT_ROOM {
             return false;
-        };
+        }
+        let (key, text_start) = (self.padded, self.spelling.len() + 1);
         let start = out.len();
         out.extend_from_slice(&[0; ROOM]);
         let Some(room) = out[start..].first_chunk_mut::<ROOM>() else { return false };
         // The key's padding supplies the opening quote.
-        room[..KEY_ROOM].copy_from_slice(key);
-        let (text_start, text_end) = (self.length + 1, self.length + 1 + text.len());
+        room[..KEY_ROOM].copy_from_slice(&key);
+        let text_end = text_start + text.len();
         let is_plain = copy_short(text, &mut room[text_start..text_end]);
         room[text_end..text_end + 2].copy_from_slice(b"\",");
         out.truncate(if is_plain { start + text_end + 2 } else { start });
@@ -58,36 +58,31 @@ impl JsonKey {
 #[inline(always)]
 fn copy_short(text: &[u8], to: &mut [u8]) -> bool {
     #[inline(always)]
-    fn ends<const PIECE: usize>(text: &[u8], to: &mut [u8]) -> Option<bool> {
-        let (first, last) = (text.first_chunk::<PIECE>()?, text.last_chunk::<PIECE>()?);
-        *to.first_chunk_mut()? = *first;
-        *to.last_chunk_mut()? = *last;
-        Some(escapes_in(first) | escapes_in(last) == 0)
+    fn ends<const PIECE: usize>(text: &[u8], to: &mut [u8]) -> Option<[[u8; PIECE]; 2]> {
+        let (first, last) = (*text.first_chunk()?, *text.last_chunk()?);
+        *to.first_chunk_mut()? = first;
+        *to.last_chunk_mut()? = last;
+        Some([first, last])
     }
-    match text.len() {
-        17.. => ends::<16>(text, to),
-        8.. => ends::<8>(text, to),
-        4.. => ends::<4>(text, to),
-        2.. => ends::<2>(text, to),
-        _ => ends::<1>(text, to),
-    }
-    .unwrap_or(false)
+    let is_plain = match text.len() {
+        16.. => ends::<16>(text, to).map(|[first, last]| is_plain(&first) & is_plain(&last)),
+        8.. => ends::<8>(text, to).map(|pieces| is_plain(pieces.as_flattened())),
+        4.. => ends::<4>(text, to).map(|pieces| is_plain(pieces.as_flattened())),
+        2.. => ends::<2>(text, to).map(|pieces| is_plain(pieces.as_flattened())),
+        _ => ends::<1>(text, to).map(|pieces| is_plain(pieces.as_flattened())),
+    };
+    is_plain.unwrap_or(false)
 }
 
-/// Zero unless one of up to 16 bytes is a control character, a quote or a backslash.
+/// Whether up to 16 bytes hold no control character, quote or backslash.
 #[inline(always)]
-fn escapes_in<const LENGTH: usize>(bytes: &[u8; LENGTH]) -> u64 {
-    let mut padded = [[b' '; 8]; 2];
-    padded.as_flattened_mut()[..LENGTH].copy_from_slice(bytes);
-    escapes_in_word(u64::from_ne_bytes(padded[0])) | escapes_in_word(u64::from_ne_bytes(padded[1]))
-}
-
-#[inline(always)]
-fn escapes_in_word(word: u64) -> u64 {
-    const ONES: u64 = u64::from_ne_bytes([1; 8]);
-    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit));
-    let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-    (below(word, b' ') | equal(b'"') | equal(b'\\')) & !word & (ONES << 7)
+fn is_plain(bytes: &[u8]) -> bool {
+    let mut padded = [0; 16];
+    padded[..bytes.len()].copy_from_slice(bytes);
+    let lanes = u8x16::from_array(padded);
+    let is = |byte: u8| lanes.simd_eq(u8x16::splat(byte));
+    let special = lanes.min(u8x16::splat(b' ' - 1)).simd_eq(lanes) | is(b'"') | is(b'\\');
+    special.to_bitmask().trailing_zeros() as usize >= bytes.len()
 }
 
 pub(super) fn write_text(text: &str, out: &mut Vec<u8>) {

@@ -86,7 +86,7 @@ impl OutputPlan {
 }
 
 /// One output format. Rows must not depend on one another, as parts of a file are written side by side.
-pub(crate) trait RowWriter {
+pub(crate) trait RowWriter: Send {
     fn begin(&self, _out: &mut Vec<u8>) {}
 
     /// What stands between two rows.
@@ -108,6 +108,11 @@ impl OutputFormat {
             Self::Xml { .. } => admit_texts(value, xml::admit),
             Self::Sql { .. } => admit_texts(value, sql::admit),
         }
+    }
+
+    #[inline(always)]
+    pub fn admits_all(&self) -> bool {
+        matches!(self, Self::Ndjson | Self::Json | Self::Csv)
     }
 
     /// The usual ending of a file's name.

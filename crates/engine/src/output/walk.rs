@@ -15,7 +15,7 @@ pub(crate) trait Visitor {
     fn member(&mut self, member: &Member) {
         self.key(&member.name);
     }
-    /// A target with one value. Most of a row is these, so a format may have a quicker way.
+    /// A target with a text or a date. Most of a row is these, so a format may have a quicker way.
     #[inline(always)]
     fn field(&mut self, member: &Member, value: &Value<'_>) {
         self.member(member);
@@ -147,8 +147,9 @@ fn walk_object(members: &[Member], level: &Level, slots: &[Value<'_>], visitor: 
     visitor.begin_object();
     for member in members {
         match member.shape {
-            Shape::Slot(slot) if !slots[slot].is_written() => {}
-            Shape::Slot(slot) if !matches!(slots[slot], Value::List(_)) => visitor.field(member, &slots[slot]),
+            Shape::Slot(slot) if matches!(slots[slot], Value::Text(_) | Value::Date(_)) => {
+                visitor.field(member, &slots[slot])
+            }
             _ if is_written(&member.shape, slots) => {
                 visitor.member(member);
                 walk_shape(&member.shape, level, slots, visitor);

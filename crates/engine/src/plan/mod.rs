@@ -86,6 +86,8 @@ pub(crate) struct Rule {
     pub expression: Expression,
     /// Whether the target takes all the values, or just one.
     pub as_list: bool,
+    /// Its source, if that is one selector and the rule is its target's only one, with no condition and no list.
+    pub plain: Option<Reading>,
     pub site: Site,
     pub line: usize,
     /// The names of what it reads, for provenance.

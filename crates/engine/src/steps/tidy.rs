@@ -219,13 +219,9 @@ fn digits<'a>(text: &'a str, arena: &'a Bump) -> Outcome<'a> {
 /// The bytes that `keeps` accepts, which must be ASCII ones.
 #[inline]
 pub(super) fn ascii_only<'a>(text: &str, keeps: impl Fn(&u8) -> bool, arena: &'a Bump) -> &'a str {
-    let kept = arena.alloc_slice_fill_copy(text.len(), 0_u8);
-    let mut length = 0;
-    for byte in text.bytes() {
-        kept[length] = byte;
-        length += usize::from(keeps(&byte));
-    }
-    str::from_utf8(&kept[..length]).unwrap_or_default()
+    let mut kept = ArenaString::with_capacity_in(text.len(), arena);
+    text.bytes().filter(|byte| byte.is_ascii() && keeps(byte)).for_each(|byte| kept.push(char::from(byte)));
+    kept.into_bump_str()
 }
 
 fn concatenated<'a>(parts: &[&str], arena: &'a Bump) -> &'a str {

@@ -70,6 +70,16 @@ impl Cells {
         self.spans.push(Span { start: range.start as u32, end: range.end as u32, rewrite: 0 });
     }
 
+    /// Adds a cell for each of these one-byte delimiters. Takes the first cell's start, and gives the next one's.
+    #[inline(always)]
+    pub fn push_up_to(&mut self, mut start: usize, delimiters: impl ExactSizeIterator<Item = usize>) -> usize {
+        self.spans.extend(delimiters.map(|end| {
+            let start = std::mem::replace(&mut start, end + 1);
+            Span { start: start as u32, end: end as u32, rewrite: 0 }
+        }));
+        start
+    }
+
     /// Gives a cell the value, or the error message, that `write` appends.
     pub fn rewrite(&mut self, column: usize, is_error: bool, write: impl FnOnce(&mut String)) {
         let start = self.rewritten.len();
@@ -123,5 +133,5 @@ impl Cells {
 
 #[inline]
 pub(super) fn is_blank(text: &str) -> bool {
-    text.chars().all(char::is_whitespace)
+    !text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && text.chars().all(char::is_whitespace)
 }

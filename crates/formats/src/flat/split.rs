@@ -129,6 +129,12 @@ impl Dialect {
         let mut marks = Marks::new(text.as_bytes(), [delimiter.first, quote.first]);
         let mut start = 0;
         loop {
+            if delimiter.length == 1 {
+                start = cells.push_up_to(start, marks.run_of_firsts());
+                if marks.is_between_blocks() {
+                    continue;
+                }
+            }
             let at = marks.next().unwrap_or(text.len());
             if delimiter.is_at(text, at) {
                 cells.push(start..at);
