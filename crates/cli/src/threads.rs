@@ -92,7 +92,8 @@ impl<'j, 'd, 'm, Rows: Write, Rejects: Write> Shared<'j, Desk<'d, 'm, Rows, Reje
     fn work(&self, run: &mut Run<'j>) {
         while let Some((index, spare)) = self.take_part() {
             let mut batch = spare.unwrap_or_else(|| Batch::new(run.job().mapping(), self.keeps_rejects));
-            let part = run.part(Start::Near(self.first_byte + index * PART_BYTES), self.end_of(index), |row| batch.add(row));
+            let part =
+                run.part(Start::Near(self.first_byte + index * PART_BYTES), self.end_of(index), |row| batch.add(row));
             self.lock().ready.insert(index, (part, batch));
             self.write_ready_parts(run);
         }
@@ -107,7 +108,8 @@ impl<'j, 'd, 'm, Rows: Write, Rejects: Write> Shared<'j, Desk<'d, 'm, Rows, Reje
     }
 
     fn take_part(&self) -> Option<(u64, Option<Batch<'j>>)> {
-        let is_ahead = |queue: &mut Queue<'_, _>| queue.handed_out - queue.written >= self.most_unwritten && queue.error.is_none();
+        let is_ahead =
+            |queue: &mut Queue<'_, _>| queue.handed_out - queue.written >= self.most_unwritten && queue.error.is_none();
         let mut queue = self.part_written.wait_while(self.lock(), is_ahead).unwrap_or_else(PoisonError::into_inner);
         (queue.handed_out < self.parts && queue.error.is_none()).then(|| {
             queue.handed_out += 1;

@@ -5,6 +5,7 @@ mod check;
 mod run;
 #[cfg(unix)]
 mod safety;
+mod threads;
 
 use std::fs;
 use std::path::PathBuf;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bumpalo::Bump;
-use fieldloom_formats::{Cell, Format, Origin};
+use fieldloom_formats::{Cell, Format, Origin, Usage};
 
 use super::mapper::Columns;
 use super::{Job, Reject, RejectedField};
@@ -82,20 +82,21 @@ impl<'r> MappedRow<'r> {
         let declared_only = self.job.mapping.output.rawtext == RawText::DeclaredFields;
         let selectors = &source.selectors[..if declared_only { source.declared } else { source.selectors.len() }];
         let mut cells = Vec::new();
-        for index in 0..if by_header { self.columns.raw_headers.len() } else { selectors.len() } {
+        let names = self.columns.raw_headers.iter().chain(selectors.iter().filter(|_| !by_header).map(|s| &s.name));
+        for (index, name) in names.enumerate() {
             let kept_at = if by_header { source.selectors.len() + index } else { index };
             cells.clear();
             match scope {
                 Scope::Row(row) => cells.push(if by_header { row.column(index) } else { row.cell(index) }),
                 Scope::Cells(kept) => cells.push(kept[kept_at]),
                 Scope::Group(rows) => cells.extend(rows.iter().map(|kept| kept[kept_at])),
-                Scope::Node(tree, node) if selectors[index].usage != fieldloom_formats::Usage::Each => {
+                Scope::Node(tree, node) if selectors[index].usage != Usage::Each => {
                     tree.values(index, node, self.arena, &mut cells);
                 }
                 Scope::Node(..) | Scope::Given(_) => {}
             }
             if cells.iter().any(|cell| *cell != Cell::Absent) {
-                visit(if by_header { &self.columns.raw_headers[index] } else { &selectors[index].name }, &cells);
+                visit(name, &cells);
             }
         }
     }
