@@ -1,3 +1,4 @@
 //! The readers, from bytes in to records out.
 
 mod flat;
+mod segments;

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::scanner::Scanner;
 use super::table::{Loop, Table, Trait};
 use crate::segments::Dialect;
-use crate::segments::document::Document;
+use crate::segments::document::{Document, Group};
 use crate::segments::name::Name;
 use crate::segments::origin::Fault;
 use crate::segments::path::Part;
@@ -202,7 +202,10 @@ impl Sets {
         }
         if let Some((name, definition)) = placement.opens {
             let is_transient = definition.zip(self.plan.as_ref()).is_none_or(|(it, plan)| plan.transient.contains(it));
-            if is_transient && self.row.is_none() && document.trailing_child().is_some_and(|last| last.name == name) {
+            // A subscriber's own claim is as much out of a dependent's sight as an earlier dependent is.
+            let is_superseded =
+                |last: &Group| last.name == name || last.definition.is_some_and(|it| it.parents.contains(&name));
+            if is_transient && self.row.is_none() && document.trailing_child().is_some_and(is_superseded) {
                 self.forget_last(document);
             }
             if placement.starts_row {
