@@ -48,7 +48,7 @@ mappings:
       - target: procedureCode
         source: SV1-1.2
       - target: modifiers
-        source: [SV1-1.3, SV1-1.4, SV1-1.5, SV1-1.6]
+        source: SV1-1.3
       - target: serviceDate
         source: DTP[1=472]-3
         transform: parseX12Date

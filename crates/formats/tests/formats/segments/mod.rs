@@ -1,4 +1,5 @@
 //! X12 and HL7v2.
+#![allow(clippy::unwrap_used)]
 
 mod described;
 mod hl7;
