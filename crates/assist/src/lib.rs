@@ -10,3 +10,4 @@ pub mod profile;
 pub mod propose;
 pub mod sample;
 pub mod start;
+pub mod typing;

@@ -7,3 +7,4 @@ mod history;
 mod outline;
 mod preview;
 mod propose;
+mod typing;
