@@ -1,5 +1,6 @@
 // The bridge to Monaco. It holds no mapping logic and no undo history: src/yaml_pane/ has those.
 import { editor, type IRange, KeyCode, KeyMod, languages, MarkerSeverity, Range } from "monaco-editor/editor";
+import "monaco-editor/editor/contrib/suggest/browser/suggestController";
 import "monaco-editor/features/bracketMatching/register";
 import "monaco-editor/features/clipboard/register";
 import "monaco-editor/features/codeAction/register";
@@ -14,14 +15,16 @@ import "monaco-editor/features/hover/register";
 import "monaco-editor/features/linesOperations/register";
 import "monaco-editor/features/multicursor/register";
 import "monaco-editor/features/readOnlyMessage/register";
+import "monaco-editor/features/snippet/register";
 import "monaco-editor/features/toggleTabFocusMode/register";
 import "monaco-editor/features/wordOperations/register";
-import "monaco-editor/languages/definitions/yaml/register";
+import { type Ask, registerHelp } from "./language";
 import { applyTheme } from "./theme";
 
 type Edit = { range: IRange; text: string };
 type Problem = { range: IRange; isError: boolean; message: string; fix: { title: string; edits: Edit[] } | null };
-type Event = { edited: Edit[] } | { moved: IRange } | "undo" | "redo";
+type Note = { line: number; text: string; isFailure: boolean };
+type Event = { edited: Edit[] } | { moved: IRange } | { scrolled: [number, number] } | "undo" | "redo";
 
 const FONT = '12.5px "JetBrains Mono Variable"';
 
@@ -39,6 +42,7 @@ await Promise.all([
 ]);
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
+  acceptSuggestionOnEnter: "smart",
   ariaLabel: "Mapping YAML",
   automaticLayout: true,
   fixedOverflowWidgets: true,
@@ -53,25 +57,38 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   overviewRulerBorder: false,
   hideCursorInOverviewRuler: true,
   padding: { top: 6, bottom: 6 },
+  quickSuggestions: { other: true, strings: true },
   renderLineHighlight: "none",
   scrollBeyondLastLine: false,
   scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
+  // A list that opens by itself after a space has nothing selected, so Enter still starts a line.
+  suggest: { selectionMode: "whenQuickSuggestion", snippetsPreventQuickSuggestions: false },
+  suggestLineHeight: 24,
   tabSize: 2,
+  wordBasedSuggestions: "off",
 };
 
-export function mount(element: HTMLElement, text: string, onEvent: (json: string) => void): Bridge {
-  return new Bridge(element, text, (event) => onEvent(JSON.stringify(event)));
+export function mount(element: HTMLElement, text: string, onEvent: (json: string) => void, ask: Ask): Bridge {
+  return new Bridge(element, text, (event) => onEvent(JSON.stringify(event)), ask);
 }
 
 class Bridge {
   private readonly view: editor.IStandaloneCodeEditor;
   private readonly highlights: editor.IEditorDecorationsCollection;
+  private readonly notes: editor.IEditorDecorationsCollection;
   private problems: Problem[] = [];
   private isReplacing = false;
 
-  constructor(element: HTMLElement, text: string, send: (event: Event) => void) {
+  constructor(element: HTMLElement, text: string, send: (event: Event) => void, ask: Ask) {
     this.view = editor.create(element, { ...OPTIONS, value: text });
     this.highlights = this.view.createDecorationsCollection();
+    this.notes = this.view.createDecorationsCollection();
+    const sendVisibleLines = () => {
+      const ranges = this.view.getVisibleRanges();
+      send({ scrolled: [ranges[0]?.startLineNumber ?? 1, ranges.at(-1)?.endLineNumber ?? 1] });
+    };
+    this.view.onDidScrollChange(sendVisibleLines);
+    this.view.onDidLayoutChange(sendVisibleLines);
     this.view.onDidChangeModelContent(({ changes }) => {
       this.problems = [];
       if (!this.isReplacing) send({ edited: changes });
@@ -92,6 +109,7 @@ class Bridge {
           run: () => send(id),
         }),
       ),
+      ...registerHelp(ask),
       languages.registerCodeActionProvider("yaml", {
         provideCodeActions: (model, range) => ({ actions: this.quickFixes(model, range), dispose() {} }),
       }),
@@ -129,6 +147,23 @@ class Bridge {
       this.view.layout();
       this.view.revealLinesInCenterIfOutsideViewport(ranges[0].startLineNumber, ranges[0].endLineNumber);
     }
+  }
+
+  setNotes(json: string): void {
+    const model = this.view.getModel();
+    const decoration = ({ line, text, isFailure }: Note): editor.IModelDeltaDecoration => ({
+      range: Range.fromPositions({ lineNumber: line, column: model?.getLineMaxColumn(line) ?? 1 }),
+      options: {
+        showIfCollapsed: true,
+        after: {
+          content: `  ${text}`,
+          inlineClassName: isFailure ? "line-note fail" : "line-note",
+          inlineClassNameAffectsLetterSpacing: true,
+          cursorStops: editor.InjectedTextCursorStops.None,
+        },
+      },
+    });
+    this.notes.set(JSON.parse(json).map(decoration));
   }
 
   goTo(json: string): void {

@@ -13,7 +13,7 @@ pub fn ObstacleNotice(class: &'static str) -> impl IntoView {
     let editor: Editor = expect_context();
     move || {
         let shown = editor.results.shown.get()?;
-        let Obstacle { message, hint, remedies, missing_link } = shown.preview()?.obstacle.clone()?;
+        let Obstacle { message, hint, remedies, missing_link, .. } = shown.preview()?.obstacle.clone()?;
         let remedy = |Remedy { fix, gives }| {
             let base = shown.setup().mapping.clone();
             view! {

@@ -9,6 +9,7 @@ pub use files::{FileRef, Files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use trial::Setup;
+pub use typing::Place;
 
 pub trait Request: Named + Serialize + DeserializeOwned + PartialEq + Send + Sync + 'static {
     type Answer: Serialize + DeserializeOwned + Send + Sync + 'static;
@@ -45,6 +46,7 @@ mod check;
 mod mapper;
 mod start;
 mod trial;
+mod typing;
 
 requests! {
     check::Check,
@@ -58,4 +60,6 @@ requests! {
     trial::Explain,
     trial::FirstRows,
     trial::OfferTest,
+    typing::Complete,
+    typing::HoverAt,
 }

@@ -1,13 +1,16 @@
 //! The YAML pane: Monaco, which is fetched only once the pane is shown, and the list of problems.
 
 mod monaco;
+mod notes;
 mod problems;
+mod questions;
 mod sync;
 
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 pub use problems::ProblemList;
+use problems::Problems;
 
 use crate::editor::{Editor, Pane};
 use crate::wording::counted;
@@ -39,7 +42,7 @@ pub fn YamlPane() -> impl IntoView {
     });
 
     let counts = Memo::new(move |_| {
-        editor.problems.with(|problems| (problems.len(), problems.iter().any(|problem| problem.is_error())))
+        Problems::of(editor).map(|Problems { all, .. }| (all.len(), all.iter().any(|problem| problem.is_error())))
     });
     let status = move || {
         counts.get().map(|(count, _)| if count == 0 { "No problems".into() } else { counted(count as u64, "problem") })

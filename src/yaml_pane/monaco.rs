@@ -18,6 +18,8 @@ pub struct Edit {
 pub enum Event {
     Edited(Vec<Edit>),
     Moved(Region),
+    /// The first and the last line in view.
+    Scrolled(usize, usize),
     Undo,
     Redo,
 }
@@ -29,6 +31,21 @@ pub struct Problem {
     pub is_error: bool,
     pub message: String,
     pub fix: Option<QuickFix>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Question {
+    Complete(Region),
+    Hover(Region),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Note {
+    pub line: usize,
+    pub text: String,
+    pub is_failure: bool,
 }
 
 #[derive(Serialize)]
@@ -45,7 +62,7 @@ extern "C" {
     pub type Module;
 
     #[wasm_bindgen(method)]
-    pub fn mount(this: &Module, element: &HtmlElement, text: &str, on_event: JsValue) -> Monaco;
+    pub fn mount(this: &Module, element: &HtmlElement, text: &str, on_event: JsValue, ask: JsValue) -> Monaco;
 
     #[derive(Clone)]
     pub type Monaco;
@@ -58,6 +75,9 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn highlight(this: &Monaco, ranges: &str, reveal: bool);
+
+    #[wasm_bindgen(method, js_name = setNotes)]
+    pub fn set_notes(this: &Monaco, notes: &str);
 
     #[wasm_bindgen(method, js_name = goTo)]
     pub fn go_to(this: &Monaco, range: &str);

@@ -11,13 +11,30 @@ use crate::ui::{Button, Look, Prose};
 
 const MOST_LISTED: usize = 50;
 
+/// What is wrong with a text: in itself, in its tests, and against the sample's columns.
+pub struct Problems {
+    pub text: Arc<str>,
+    pub all: Vec<Diagnostic>,
+}
+
+impl Problems {
+    pub fn of(editor: Editor) -> Option<Self> {
+        let checked = editor.problems.latest.get()?;
+        let (text, mut all) = (checked.request.mapping.clone(), checked.answer.clone());
+        let tried = editor.results.shown.get().filter(|shown| shown.setup().mapping == text);
+        let obstacle = tried.as_ref().and_then(|shown| shown.preview()?.obstacle.as_ref());
+        all.extend(obstacle.into_iter().flat_map(|obstacle| obstacle.places.clone()));
+        Some(Self { text, all })
+    }
+}
+
 #[component]
 pub fn ProblemList(#[prop(optional)] errors_only: bool) -> impl IntoView {
     let editor: Editor = expect_context();
     let items = move || {
-        let checked = editor.problems.latest.get()?;
-        let (text, lines) = (&checked.request.mapping, Lines::new(&checked.request.mapping));
-        let listed = checked.answer.iter().filter(|problem| problem.is_error() || !errors_only).take(MOST_LISTED);
+        let Problems { text, all } = Problems::of(editor)?;
+        let lines = Lines::new(&text);
+        let listed = all.iter().filter(|problem| problem.is_error() || !errors_only).take(MOST_LISTED);
         let line = |problem: &Diagnostic| lines.region(&problem.span).start_line_number;
         Some(listed.map(|problem| item(editor, text.clone(), line(problem), problem.clone())).collect_view())
     };

@@ -5,14 +5,21 @@ use std::sync::Arc;
 use fieldloom_assist::history;
 use fieldloom_assist::lines::Lines;
 use fieldloom_engine::{Diagnostic, Fix, TextEdit};
+use js_sys::Promise;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::Closure;
+use wasm_bindgen_futures::future_to_promise;
 use web_sys::HtmlElement;
 
 use super::monaco::{Edit, Event, Module, Monaco, Problem, QuickFix, json};
+use super::problems::Problems;
+use super::{notes, questions};
 use crate::editor::{Editor, Pane};
 use crate::theme::Theme;
 use crate::wording::sentence;
+
+/// Notes are kept for this many lines around those in view, and renewed as often.
+const NOTED_LINES: usize = 100;
 
 struct Mounted(Monaco);
 
@@ -27,29 +34,41 @@ struct Sync {
     editor: Editor,
     /// The text that Monaco has, with the line ends that the document has.
     shown: StoredValue<Arc<str>>,
+    /// The first and the last line in view.
+    visible: RwSignal<(usize, usize)>,
 }
 
 /// Mounts Monaco for as long as the current owner lives.
 pub fn connect(editor: Editor, module: &Module, element: &HtmlElement) {
     let (document, theme): (_, Theme) = (editor.document, expect_context());
-    let sync = Sync { editor, shown: StoredValue::new(document.text.get_untracked()) };
+    let sync = Sync { editor, shown: StoredValue::new(document.text.get_untracked()), visible: RwSignal::new((1, 1)) };
     let on_event = Closure::<dyn Fn(String)>::new(move |event: String| {
         _ = serde_json::from_str(&event).map(|event| untrack(|| sync.receive(event)));
     });
-    let mounted =
-        StoredValue::new_local(Mounted(module.mount(element, &sync.shown.get_value(), on_event.into_js_value())));
+    let ask = Closure::<dyn Fn(String) -> Promise>::new(move |question: String| sync.answer(&question));
+    let monaco = module.mount(element, &sync.shown.get_value(), on_event.into_js_value(), ask.into_js_value());
+    let mounted = StoredValue::new_local(Mounted(monaco));
     let monaco = move || mounted.read_value().0.clone();
 
     Effect::new(move || monaco().configure(document.is_editable.get(), theme.is_dark.get()));
     Effect::new(move || {
         sync.catch_up(&monaco());
-        let Some(checked) = editor.problems.latest.get() else { return };
+        let Some(checked) = Problems::of(editor) else { return };
         // Until the answer for this text comes, Monaco moves the old markers along with the typing.
-        if checked.request.mapping == document.text.get() {
-            let lines = Lines::new(&checked.request.mapping);
-            monaco()
-                .set_problems(&json(&checked.answer.iter().map(|found| problem(&lines, found)).collect::<Vec<_>>()));
+        if checked.text == document.text.get() {
+            let lines = Lines::new(&checked.text);
+            monaco().set_problems(&json(&checked.all.iter().map(|found| problem(&lines, found)).collect::<Vec<_>>()));
         }
+    });
+    let noted = Memo::new(move |_| {
+        let (first, last) = sync.visible.get();
+        (first / NOTED_LINES).saturating_sub(1) * NOTED_LINES..=(last / NOTED_LINES + 1) * NOTED_LINES
+    });
+    Effect::new(move || {
+        let text = sync.catch_up(&monaco());
+        let outline = editor.outline.get().filter(|_| !editor.is_broken.get() && !editor.results.is_stale.get());
+        let notes = outline.map(|outline| notes::notes(editor, &outline, &Lines::new(&text), noted.get()));
+        monaco().set_notes(&json(&notes.unwrap_or_default()));
     });
     Effect::new(move |last: Option<Option<String>>| {
         let text = sync.catch_up(&monaco());
@@ -79,13 +98,21 @@ impl Sync {
         text
     }
 
+    fn answer(self, question: &str) -> Promise {
+        let asked = serde_json::from_str(question).ok().zip(self.shown.try_get_value());
+        let answer = asked.map(|(question, text)| questions::answer(self.editor, text, question));
+        future_to_promise(async move { Ok(answer.ok_or("the question cannot be read")?.await.into()) })
+    }
+
     fn receive(self, event: Event) {
-        let (Editor { document, outline, selection, is_broken, .. }, shown) = (self.editor, self.shown.get_value());
-        let lines = Lines::new(&shown);
+        let Editor { document, outline, selection, is_broken, .. } = self.editor;
+        let Some(shown) = self.shown.try_get_value() else { return };
         match event {
+            Event::Scrolled(first, last) => self.visible.set((first, last)),
             Event::Undo => document.undo(),
             Event::Redo => document.redo(),
             Event::Edited(edits) => {
+                let lines = Lines::new(&shown);
                 let line = edits.first().map_or(0, |edit| edit.range.start_line_number);
                 let edits: Vec<_> =
                     edits.into_iter().map(|Edit { range, text }| TextEdit { span: lines.span(range), text }).collect();
@@ -99,7 +126,7 @@ impl Sync {
             }
             Event::Moved(cursor) => {
                 let Some(outline) = outline.get().filter(|_| !is_broken.get()) else { return };
-                let target = outline.rule_at(lines.span(cursor).start).map(|rule| rule.field.clone());
+                let target = outline.rule_at(Lines::new(&shown).span(cursor).start).map(|rule| rule.field.clone());
                 if target != selection.target.get() {
                     selection.target.set(target);
                 }

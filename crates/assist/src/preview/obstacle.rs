@@ -1,6 +1,6 @@
 //! Why rows do not come out, and the edits that might mend it.
 
-use fieldloom_engine::{Fix, Link, Mapping};
+use fieldloom_engine::{Diagnostic, Fix, Link, Mapping};
 use fieldloom_formats::{ReadError, record_choices};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,8 @@ pub struct Obstacle {
     pub remedies: Vec<Remedy>,
     /// The name of the link whose file has to be opened.
     pub missing_link: Option<String>,
+    /// Where the mapping names a column that the file lacks.
+    pub places: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +32,7 @@ impl Obstacle {
     fn new(message: impl Into<String>, hint: &str, remedies: impl IntoIterator<Item = Remedy>) -> Self {
         let (hint, remedies) =
             (Some(hint.to_owned()).filter(|hint| !hint.is_empty()), remedies.into_iter().take(MOST_REMEDIES).collect());
-        Self { message: message.into(), hint, remedies, missing_link: None }
+        Self { message: message.into(), hint, remedies, ..Self::default() }
     }
 
     pub(super) fn missing(link: &Link) -> Self {
@@ -49,12 +51,11 @@ impl Trial<'_> {
         let settings = error.settings.iter().filter(|setting| decodings.is_empty() || setting.key != "encoding");
         let settings: Vec<_> =
             settings.filter_map(|setting| self.setting(&setting.key, &setting.value, None)).collect();
-        let columns = mapping
-            .unmatched_sources(&error)
-            .into_iter()
-            .filter_map(|problem| Some(Remedy { fix: problem.fix?, gives: None }));
+        let places = mapping.unmatched_sources(&error);
+        let columns = places.iter().filter_map(|problem| Some(Remedy { fix: problem.fix.clone()?, gives: None }));
         let remedies = decodings.into_iter().chain(settings).chain(columns);
-        Obstacle::new(error.to_string(), error.hint.as_deref().unwrap_or_default(), remedies)
+        let obstacle = Obstacle::new(error.to_string(), error.hint.as_deref().unwrap_or_default(), remedies);
+        Obstacle { places, ..obstacle }
     }
 
     pub(super) fn no_rows(&self, mapping: &Mapping, preview: &Preview) -> Obstacle {
