@@ -126,13 +126,21 @@ impl Sync {
             }
             Event::Moved(cursor) => {
                 let Some(outline) = outline.get().filter(|_| !is_broken.get()) else { return };
-                let target = outline.rule_at(Lines::new(&shown).span(cursor).start).map(|rule| rule.field.clone());
+                let byte = nearest_content(&shown, Lines::new(&shown).span(cursor).start);
+                let target = outline.rule_at(byte).map(|rule| rule.field.clone());
                 if target != selection.target.get() {
                     selection.target.set(target);
                 }
             }
         }
     }
+}
+
+/// A cursor in a line's indentation, on its dash or in the space after it belongs to that line's rule.
+fn nearest_content(text: &str, byte: usize) -> usize {
+    let (before, after) = text.split_at(byte);
+    let is_in_margin = before.trim_end_matches([' ', '-']).ends_with(['\r', '\n']);
+    if is_in_margin { text.len() - after.trim_start_matches([' ', '-']).len() } else { before.trim_end().len() }
 }
 
 fn edit(lines: &Lines, edit: &TextEdit) -> Edit {

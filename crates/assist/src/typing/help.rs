@@ -54,12 +54,12 @@ fn heading<const N: usize>(name: &str, facts: [&str; N]) -> String {
 
 pub fn step(step: &StepDeclaration) -> String {
     let examples = examples(step.examples, |output| output.unwrap_or("fails"));
-    paragraphs([step.summary, step.details, &parameters(step.parameters), &examples])
+    paragraphs([step.summary, &examples, &parameters(step.parameters), step.details])
 }
 
 pub fn check(check: &CheckDeclaration) -> String {
     let examples = examples(check.examples, |output| output.map_or("fails", |_| "passes"));
-    paragraphs([check.summary, check.details, &parameters(check.parameters), &examples])
+    paragraphs([check.summary, &examples, &parameters(check.parameters), check.details])
 }
 
 fn parameters(parameters: &[Parameter]) -> String {

@@ -8,7 +8,6 @@ use proptest::test_runner::RngSeed;
 
 const ROSTER: &str =
     "id,Birth Date,sex,% paid,cost $1\n007,02/16/1987,F,1,2\n008,11/30/1954,M,1,2\n009,01/02/2001,F,1,2\n";
-const ORDER: &str = r#"[{"id": "7", "items": [{"sku": "A", "price": "1.50"}, {"sku": "B", "price": "2"}]}]"#;
 const MESSAGE: &str = "MSH|^~\\&|A|B|C|D|20200101||ADT^A01|1|P|2.5\rPID|1||7^^^H^MR~8^^^H^SS||Doe^Jo||19870216|F\r";
 const RULES: &str = "target: member\nmappings:\n";
 
@@ -129,27 +128,33 @@ fn sources_come_with_examples_and_are_found_by_their_labels() {
 }
 
 #[test]
-fn inside_each_paths_are_relative_and_every_offer_compiles() {
-    let claim =
-        "target: claim\nmappings:\n- {target: claimId, source: id}\n- target: lines\n  each: items\n  mappings:\n";
-    let inside = |rules: &str| format!("{claim}  - {{target: amount, source: price}}\n  - {rules}");
-    assert_eq!(labels(ORDER, "mappings:\n- each: ‸"), ["items"]);
-    assert_eq!(labels(ORDER, &inside("source: ‸")), ["sku", "price", "%parent.id"]);
-    let targets = labels(ORDER, &inside("target: ‸"));
+fn inside_each_targets_and_fields_are_relative_and_every_offer_compiles() {
+    let inside = |target: &str, rules: &str| {
+        let lines = "- target: lines\n  each: rows\n  mappings:\n  - {target: amount, value: 1}";
+        format!(
+            "source: {{groupBy: id}}\ntarget: {target}\nmappings:\n- {{target: claimId, source: id}}\n{lines}\n  - {rules}"
+        )
+    };
+    let targets = labels(ROSTER, &inside("claim", "target: ‸"));
     assert!(targets.last().unwrap() == "amount" && !targets.contains(&"claimId".into()), "{targets:?}");
 
-    let marked = inside("{target: units, source: {field: ‸}}\n- {target: later, value: x}")
-        .replace(": claim\n", ": {title: t}\n");
-    assert_eq!(labels(ORDER, &marked), ["claimId", "amount"]);
-    let checked = inside("{target: units, value: 1}\nvalidations:\n- {rule: required, field: ‸}")
-        .replace(": claim\n", ": {title: t}\n");
-    assert_eq!(labels(ORDER, &checked), ["claimId", "lines", "lines[*].amount", "lines[*].units"]);
-    for marked in [marked, checked] {
-        for label in labels(ORDER, &marked) {
-            let text = format!("source: {{format: JSON}}\n{}", chosen(ORDER, &marked, &label));
+    let read = inside("{title: t}", "{target: units, source: {field: ‸}}\n- {target: later, value: x}");
+    assert_eq!(labels(ROSTER, &read), ["claimId", "amount"]);
+    let checked = inside("{title: t}", "{target: units, value: 1}\nvalidations:\n- {rule: required, field: ‸}");
+    assert_eq!(labels(ROSTER, &checked), ["claimId", "lines", "lines[*].amount", "lines[*].units"]);
+    for marked in [read, checked] {
+        for label in labels(ROSTER, &marked) {
+            let text = chosen(ROSTER, &marked, &label);
             assert_eq!(Mapping::compile(&text, &Library::default()).diagnostics, [], "{text}");
         }
     }
+}
+
+#[test]
+fn inside_each_its_own_sources_come_first() {
+    assert!(labels(MESSAGE, "mappings:\n- each: ‸").contains(&"PID-3[*]".into()));
+    let sources = labels(MESSAGE, "mappings:\n- each: PID-3[*]\n  mappings:\n  - source: ‸");
+    assert_eq!(sources[..4], ["PID-3[*].1", "PID-3[*].4", "PID-3[*].5", "MSH-1"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The names that come from reading the sample or a linked file.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use fieldloom_engine::DateFormat;
@@ -72,6 +73,8 @@ impl Names<'_> {
         let scope = &self.context.scope;
         let fields = readable.rows.iter().filter_map(|row| row.field.clone());
         let mut fields: Vec<_> = fields.map(|field| (source_in_scope(&field, scope, readable.format), field)).collect();
+        let mut met = HashSet::new();
+        fields.retain(|(path, _)| met.insert(path.clone()));
         let is_walked = |each: &String| scope.last().is_some_and(|own| own.ends_with(each));
         fields.sort_by_key(|(_, field)| !field.groups.iter().any(|group| is_walked(&group.each)));
         fields
