@@ -17,7 +17,7 @@ mod structured;
 pub use describe::{Description, Element, Group, Layout, RecordChoice, ValueHint};
 pub use encoding_rs::Encoding;
 pub use error::{Notice, PathError, ReadError, RecordFault, Setting};
-pub use flat::Row;
+pub use flat::{Row, spreadsheet_error_cause};
 pub use format::{Format, check_path, open, record_choices, replay};
 pub use input::Input;
 pub use reader::{Position, Reader, Start};

@@ -222,7 +222,8 @@ pub(super) fn read_cell<'a>(
 
 #[cold]
 fn unreadable(message: &str) -> Fault {
-    Fault::new(Value::Absent, "cannot be read as a value").worded(message.into()).in_rule("source")
+    let cause = fieldloom_formats::spreadsheet_error_cause(message).unwrap_or("cannot be read as a value");
+    Fault::new(Value::Absent, cause).worded(message.into()).in_rule("source")
 }
 
 #[cold]

@@ -18,6 +18,7 @@ mod text;
 mod xlsx;
 
 pub use row::Row;
+pub use xlsx::spreadsheet_error_cause;
 
 use crate::format::Driver;
 

@@ -5,9 +5,10 @@ use std::fmt::Display;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::rc::Rc;
 
-use calamine::{Reader as _, Xlsx};
 use zip::ZipArchive;
+use zip::read::ZipFile;
 
+use super::xml::Xml;
 use crate::{Input, ReadError};
 
 const MEGABYTE: u64 = 1 << 20;
@@ -17,11 +18,17 @@ const HELD_LIMIT: u64 = 512 * MEGABYTE;
 const EXPANSION_LIMIT: u64 = 200;
 const LARGE_PART: u64 = 16 * MEGABYTE;
 
-pub(super) type Workbook = Xlsx<Tracked>;
+pub(super) type Part<'a> = Xml<ZipFile<'a, Tracked>>;
 /// The place in the file of the last read.
 pub(super) type Progress = Rc<Cell<u64>>;
 
-pub(super) fn open(mut input: Input) -> Result<(Workbook, Progress), ReadError> {
+pub(super) struct Archive {
+    zip: ZipArchive<Tracked>,
+    /// In lower case and with forward slashes, as writers differ.
+    names: Vec<String>,
+}
+
+pub(super) fn open(mut input: Input) -> Result<(Archive, Progress), ReadError> {
     if !input.is_seekable() {
         let mut bytes = Vec::new();
         if input.take(HELD_LIMIT + 1).read_to_end(&mut bytes)? as u64 > HELD_LIMIT {
@@ -30,11 +37,39 @@ pub(super) fn open(mut input: Input) -> Result<(Workbook, Progress), ReadError> 
         }
         input = Input::memory(bytes);
     }
-    check_parts(&mut input)?;
-    input.rewind()?;
     let progress = Progress::default();
-    let workbook = Xlsx::new(Tracked { input, progress: progress.clone() }).map_err(damaged)?;
-    Ok((workbook, progress))
+    let mut zip = ZipArchive::new(Tracked { input, progress: progress.clone() }).map_err(damaged)?;
+    let names = checked_names(&mut zip)?;
+    refuse_other_kinds(&names)?;
+    Ok((Archive { zip, names }, progress))
+}
+
+impl Archive {
+    /// Reads the children of a part's root, if there is such a part, into something that is held in memory.
+    pub fn read<T>(
+        &mut self,
+        path: &str,
+        read: impl FnOnce(&mut Part<'_>) -> io::Result<T>,
+    ) -> Result<Option<T>, ReadError> {
+        let Some(part) = self.find(path)? else { return Ok(None) };
+        if part.size() > HELD_LIMIT {
+            return Err(too_large(format!("to more than the limit of {} MB", HELD_LIMIT / MEGABYTE)));
+        }
+        let mut xml = Xml::new(part).map_err(damaged)?;
+        let held = read(&mut xml).map_err(damaged)?;
+        xml.finish().map_err(damaged)?;
+        Ok(Some(held))
+    }
+
+    pub fn stream(&mut self, path: &str) -> Result<Part<'_>, ReadError> {
+        Xml::new(self.find(path)?.ok_or_else(|| damaged("the sheet is missing"))?).map_err(damaged)
+    }
+
+    fn find(&mut self, path: &str) -> Result<Option<ZipFile<'_, Tracked>>, ReadError> {
+        let path = path.to_lowercase();
+        let index = self.names.iter().position(|name| *name == path);
+        index.map(|index| self.zip.by_index(index).map_err(damaged)).transpose()
+    }
 }
 
 pub(super) fn damaged(error: impl Display) -> ReadError {
@@ -42,21 +77,20 @@ pub(super) fn damaged(error: impl Display) -> ReadError {
         .hint("ask for the file again, or open and save it in Excel")
 }
 
-fn check_parts(input: &mut Input) -> Result<(), ReadError> {
-    let mut archive = ZipArchive::new(input).map_err(damaged)?;
+fn checked_names(zip: &mut ZipArchive<Tracked>) -> Result<Vec<String>, ReadError> {
     let mut names = Vec::new();
-    for index in 0..archive.len() {
-        let part = archive.by_index_raw(index).map_err(damaged)?;
-        let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
-        let is_held = name.ends_with(".xml") && !name.contains("worksheets") && !name.contains("pivotcache");
-        if is_held && part.size() > HELD_LIMIT {
-            return Err(too_large(format!("to more than the limit of {} MB", HELD_LIMIT / MEGABYTE)));
-        }
+    for index in 0..zip.len() {
+        let part = zip.by_index_raw(index).map_err(damaged)?;
         if part.size() > LARGE_PART && part.size() / EXPANSION_LIMIT > part.compressed_size() {
             return Err(too_large(format!("to more than the limit of {EXPANSION_LIMIT} times its size")));
         }
-        names.push(name);
+        let name = String::from_utf8_lossy(part.name_raw()).to_lowercase().replace('\\', "/");
+        names.push(name.trim_start_matches('/').into());
     }
+    Ok(names)
+}
+
+fn refuse_other_kinds(names: &[String]) -> Result<(), ReadError> {
     let has = |ending: &str| names.iter().any(|name| name.ends_with(ending));
     let (what, hint) = match () {
         () if has("workbook.bin") => ("a binary Excel workbook (.xlsb)", "save it as .xlsx"),

@@ -1,13 +1,21 @@
 //! Excel workbooks. One sheet streams out as lines, which are then read as delimited text.
 
 mod archive;
+mod book;
 mod cell;
+mod dates;
+mod escapes;
+mod numbers;
 mod sheet;
+mod strings;
+mod styles;
+mod xml;
 
-use calamine::{Reader as _, SheetType, SheetVisible};
 pub(super) use cell::restore_cells;
+pub use cell::spreadsheet_error_cause;
 
-use self::archive::{Progress, Workbook};
+use self::archive::Progress;
+use self::book::{Book, Sheet};
 use self::sheet::SheetLines;
 use super::columns::quoted;
 use super::csv::{Opening, plan_from_context};
@@ -32,13 +40,14 @@ pub(super) fn open(mut input: Input, settings: &Settings, selectors: &[Selector]
                 .setting("format", Format::Csv.name()));
         }
     }
-    let (workbook, progress) = archive::open(input)?;
-    let (sheet, sheets) = choose_sheet(&workbook, settings.sheet.as_deref())?;
-    let lines = SheetLines::new(workbook, &sheet)?;
+    let (mut archive, progress) = archive::open(input)?;
+    let book = Book::read(&mut archive)?;
+    let (sheet, sheets) = choose_sheet(&book.sheets, settings.sheet.as_deref())?;
+    let lines = SheetLines::new(archive, &book, &sheet.path)?;
     let mut text = Text::new(Input::stream(lines), None, settings.footer_lines)?;
     let opening = Opening { settings, selectors, format: Format::Xlsx, usual_width: None };
-    let mut plan = opening.plan(&mut text).map_err(|error| offer_other_sheets(error, &sheet, &sheets))?;
-    (plan.layout.sheet, plan.layout.sheets) = (Some(sheet), sheets);
+    let mut plan = opening.plan(&mut text).map_err(|error| offer_other_sheets(error, &sheet.name, &sheets))?;
+    (plan.layout.sheet, plan.layout.sheets) = (Some(sheet.name.clone()), sheets);
     Ok(Box::new(SheetReader { rows: FlatReader::new(text, plan), progress }))
 }
 
@@ -48,11 +57,10 @@ pub(super) fn replay(context: &str, raw: &str, settings: &Settings, selectors: &
 }
 
 /// The sheet to read, and the names of all that hold cells.
-fn choose_sheet(workbook: &Workbook, wanted: Option<&str>) -> Result<(String, Vec<String>), ReadError> {
-    let sheets: Vec<_> = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
+fn choose_sheet<'s>(sheets: &'s [Sheet], wanted: Option<&str>) -> Result<(&'s Sheet, Vec<String>), ReadError> {
     let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
     let chosen = match wanted {
-        None => sheets.iter().find(|sheet| sheet.visible == SheetVisible::Visible),
+        None => sheets.iter().find(|sheet| sheet.is_visible),
         Some(wanted) => (sheets.iter().find(|sheet| sheet.name == wanted))
             .or_else(|| sheets.iter().find(|sheet| sheet.name.trim().to_lowercase() == wanted.trim().to_lowercase())),
     };
@@ -62,7 +70,7 @@ fn choose_sheet(workbook: &Workbook, wanted: Option<&str>) -> Result<(String, Ve
             .hint(format!("set `source.sheet` to one of its sheets: {}", quoted(&names, ", ")));
         return Err(names.iter().fold(error, |error, name| error.setting("sheet", name)));
     };
-    Ok((chosen.name.clone(), names))
+    Ok((chosen, names))
 }
 
 fn offer_other_sheets(mut error: ReadError, sheet: &str, sheets: &[String]) -> ReadError {
