@@ -1,13 +1,12 @@
 //! A workbook's list of sheets, and what they share.
 
-use std::io::{self, Read};
+use std::io;
 
-use super::archive::{Archive, damaged};
+use super::archive::{Archive, Part, damaged};
 use super::dates::DateSystem;
 use super::escapes::decode_underscores;
 use super::strings::SharedStrings;
 use super::styles::{NumberFormat, read_styles};
-use super::xml::Xml;
 use crate::ReadError;
 
 /// With a request to calculate on opening, this marks XlsxWriter and its ports.
@@ -50,18 +49,18 @@ impl Book {
     }
 
     pub fn strings(&self, archive: &mut Archive) -> Result<SharedStrings, ReadError> {
-        Ok(archive.read(&self.part("sharedStrings"), |xml| SharedStrings::read(xml))?.unwrap_or_default())
+        Ok(archive.read(&self.part("sharedStrings"), SharedStrings::read)?.unwrap_or_default())
     }
 
     pub fn styles(&self, archive: &mut Archive) -> Result<Vec<NumberFormat>, ReadError> {
-        Ok(archive.read(&self.part("styles"), |xml| read_styles(xml))?.unwrap_or_default())
+        Ok(archive.read(&self.part("styles"), read_styles)?.unwrap_or_default())
     }
 
     fn part(&self, kind: &str) -> String {
         linked(&self.links, kind).unwrap_or_else(|| resolve(&self.path, &format!("{kind}.xml")))
     }
 
-    fn read_settings(&mut self, xml: &mut Xml<impl Read>) -> io::Result<()> {
+    fn read_settings(&mut self, xml: &mut Part<'_>) -> io::Result<()> {
         while xml.child()? {
             match xml.name() {
                 b"sheets" => {
@@ -82,7 +81,7 @@ impl Book {
         Ok(())
     }
 
-    fn add_sheet(&mut self, xml: &Xml<impl Read>) -> io::Result<()> {
+    fn add_sheet(&mut self, xml: &Part<'_>) -> io::Result<()> {
         let id = xml.attribute("id")?;
         let is_visible = !matches!(xml.attribute("state")?.as_str(), "hidden" | "veryHidden");
         let link = match self.links.binary_search_by(|link| link.id.cmp(&id)) {
@@ -104,7 +103,7 @@ impl Book {
     }
 }
 
-fn is_set(xml: &Xml<impl Read>, attribute: &str) -> io::Result<bool> {
+fn is_set(xml: &Part<'_>, attribute: &str) -> io::Result<bool> {
     Ok(matches!(xml.attribute(attribute)?.trim(), "1" | "true"))
 }
 

@@ -1,10 +1,10 @@
 //! A workbook's texts: those that cells share through a table, and those written in a cell.
 
-use std::io::{self, Read};
+use std::io;
 
+use super::archive::Part;
 use super::cell::write_text;
 use super::escapes::decode_underscores;
-use super::xml::Xml;
 
 /// Each text is held as it goes into a line.
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub(super) struct SharedStrings {
 }
 
 impl SharedStrings {
-    pub fn read(xml: &mut Xml<impl Read>) -> io::Result<Self> {
+    pub fn read(xml: &mut Part<'_>) -> io::Result<Self> {
         let (mut strings, mut text) = (Self::default(), Vec::new());
         while xml.child_named(b"si")? {
             text.clear();
@@ -35,7 +35,7 @@ impl SharedStrings {
 }
 
 /// Joins the runs of an `si` or `is` element, without their phonetic readings.
-pub(super) fn read_rich_text(xml: &mut Xml<impl Read>, out: &mut Vec<u8>) -> io::Result<()> {
+pub(super) fn read_rich_text(xml: &mut Part<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     while xml.child()? {
         match xml.name() {
             b"t" => read_run(xml, out)?,
@@ -51,7 +51,7 @@ pub(super) fn read_rich_text(xml: &mut Xml<impl Read>, out: &mut Vec<u8>) -> io:
 }
 
 #[inline(always)]
-fn read_run(xml: &mut Xml<impl Read>, out: &mut Vec<u8>) -> io::Result<()> {
+fn read_run(xml: &mut Part<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     let start = out.len();
     xml.text(out)?;
     decode_underscores(out, start);

@@ -1,11 +1,11 @@
 //! What each of a workbook's styles makes of a number.
 
-use std::io::{self, Read};
+use std::io;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::xml::Xml;
+use super::archive::Part;
 
 #[derive(Clone)]
 pub(super) enum NumberFormat {
@@ -18,7 +18,7 @@ pub(super) enum NumberFormat {
 }
 
 /// In the order in which cells count them.
-pub(super) fn read_styles(xml: &mut Xml<impl Read>) -> io::Result<Vec<NumberFormat>> {
+pub(super) fn read_styles(xml: &mut Part<'_>) -> io::Result<Vec<NumberFormat>> {
     let (mut custom, mut ids) = (HashMap::default(), Vec::new());
     while xml.child()? {
         match xml.name() {
@@ -40,7 +40,7 @@ pub(super) fn read_styles(xml: &mut Xml<impl Read>) -> io::Result<Vec<NumberForm
 }
 
 /// A style may be wrapped in alternatives, of which the first will do.
-fn style_format_id(xml: &mut Xml<impl Read>) -> io::Result<u32> {
+fn style_format_id(xml: &mut Part<'_>) -> io::Result<u32> {
     let mut depth = 1_u64;
     while depth > 0 && xml.name() != b"xf" {
         depth = if xml.child()? { depth + 1 } else { depth - 1 };
@@ -50,7 +50,7 @@ fn style_format_id(xml: &mut Xml<impl Read>) -> io::Result<u32> {
     Ok(id)
 }
 
-fn format_id(xml: &Xml<impl Read>) -> io::Result<u32> {
+fn format_id(xml: &Part<'_>) -> io::Result<u32> {
     Ok(xml.attribute("numFmtId")?.trim().parse().unwrap_or(0))
 }
 
