@@ -70,7 +70,8 @@ pub fn unit_length(text: &[u8], is_all: bool, headers: &Finder<'_>) -> Option<us
 fn before_glued_header(text: &[u8], length: usize, headers: &Finder<'_>) -> usize {
     let mut found = headers.find_iter(text.get(1..length).unwrap_or_default()).map(|at| at + 1);
     let Some(at) = found.find(|&at| is_certain_header(&text[at..length])) else { return length };
-    text[..at].strip_suffix(BYTE_ORDER_MARK).map_or(at, <[u8]>::len)
+    let before = text[..at].strip_suffix(BYTE_ORDER_MARK).unwrap_or(&text[..at]);
+    before.iter().rposition(|&byte| byte >= b' ').map_or(at, |last| last + 1)
 }
 
 /// The delimiters that an MSH, BHS or FHS declares, if they are usable.

@@ -113,8 +113,10 @@ impl Scanner {
         self.bytes.clear();
         self.line = self.source.line();
         self.terminated = self.read_to_terminator()?;
-        // An ISA can be wrapped even where line breaks end segments.
-        while is_interchange && self.terminated && self.delimiters.terminator.is_line_break() && self.lacks_elements() {
+        // An ISA ends only after its last element: it may be wrapped, or have the terminator in its password.
+        while is_interchange && self.terminated && self.lacks_elements() {
+            let terminator = self.delimiters.terminator;
+            self.bytes.extend(terminator.as_str().bytes().filter(|&byte| !is_line_break(byte)));
             self.terminated = self.read_to_terminator()?;
         }
         self.id = Name::of_segment(&self.bytes, self.delimiters.field);

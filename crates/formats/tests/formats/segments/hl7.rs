@@ -79,6 +79,7 @@ fn every_way_of_saving_a_file_gives_the_same_rows() {
         ADMISSIONS.replace('\n', "\r\n\r\n  "),
         ADMISSIONS.replace("MSH|", "\u{feff}MSH|"),
         ADMISSIONS.replace("\nMSH|", "MSH|"),
+        ADMISSIONS.replace("\nMSH|", "\0\0MSH|"),
         ADMISSIONS.replace('\n', "\r").replace("MSH|", "\x1c\r\x0bMSH|") + "\x1c\r",
         format!("Export of 6 January\n{ADMISSIONS}\x0b\r\n\x1a"),
         format!("FHS|^~\\&\nBHS|^~\\&\n{ADMISSIONS}BTS|14\nFTS|1"),

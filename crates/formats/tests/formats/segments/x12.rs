@@ -79,6 +79,7 @@ fn every_way_of_saving_a_file_gives_the_same_rows() {
     let mut forms = vec![
         ENROLMENT.replace('\n', "\r\n   "),
         ENROLMENT.replace("~\n", "\r\n"),
+        ENROLMENT.replacen("*          *ZZ", "*PASS~WORD *ZZ", 1),
         ENROLMENT.replace('~', "…").replace('*', "§"),
         ENROLMENT.replace('~', "\x1c").replace('*', "\x1d"),
         format!("\u{feff}From the VISA desk\n\n{ENROLMENT}End of mailbox\n\x1a"),
