@@ -64,7 +64,9 @@ impl Subject {
         let (own, others): (Vec<_>, Vec<_>) = errors.partition(|it| self.holds(&it.span));
         let mut problems: Vec<String> = own.into_iter().map(words).collect();
         problems.dedup();
-        let other = others.first().map(|error| format!("nothing can be tried while the mapping has an error: {}", words(error)));
+        let other = others
+            .first()
+            .map(|error| format!("nothing can be tried while the mapping has an error: {}", words(error)));
         BeforeAfter { problems, summary: other.unwrap_or_default(), cases: Vec::new() }
     }
 

@@ -67,7 +67,13 @@ fn ruler(source: Slot, fields: Slot) -> impl IntoView {
     };
     let bands = move || {
         let fields = fields.data.get().unwrap_or(Data::BLANK);
-        fields.items().iter().zip(extents(fields.items())).filter(|(field, _)| field.get("when").is_none()).map(band).collect_view()
+        fields
+            .items()
+            .iter()
+            .zip(extents(fields.items()))
+            .filter(|(field, _)| field.get("when").is_none())
+            .map(band)
+            .collect_view()
     };
     let scale = move || (1..=length.get() / 10).map(|ten| format!("{:·>10}", ten * 10)).collect::<String>();
     view! {

@@ -2,6 +2,7 @@
 
 mod encodings;
 mod explain;
+mod header;
 mod keep;
 mod obstacle;
 mod pasted;
@@ -11,7 +12,7 @@ use std::ops::ControlFlow;
 
 pub use explain::{Explanation, Piece, Stage};
 use fieldloom_engine::{Advance, Cause, Date, Facts, Job, Library, Link, MappedRow, Mapping, Run, Summary, Warning};
-use fieldloom_formats::{Input, Layout, Locator, ReadError, Selector, Usage};
+use fieldloom_formats::{Input, Layout, ReadError};
 pub use keep::{KeptTest, TestOffer};
 pub use obstacle::{Obstacle, Remedy};
 use serde::{Deserialize, Serialize};
@@ -76,14 +77,18 @@ impl Trial<'_> {
         let job = self.job(mapping)?;
         let (mut run, is_excerpt) = self.open(&job)?;
         let layout = run.layout();
-        if !is_excerpt && has_real_header(&layout, mapping) {
-            preview.column_names.clone_from(&layout.headers);
-        }
-        preview.layout = Some(layout);
+        let mut first_record = None;
         let mut ended = read(&mut run, |row| {
+            if layout.header_line.is_some() {
+                first_record.get_or_insert_with(|| row.origin.describe());
+            }
             preview.rows.push(Row::new(row, &preview.columns, with_json));
             preview.rows.len() < SHOWN_ROWS
         });
+        if !is_excerpt && header::is_surely_one(&layout, first_record.as_ref(), mapping) {
+            preview.column_names.clone_from(&layout.headers);
+        }
+        preview.layout = Some(layout);
         preview.count(run.summary());
         // A file of exactly as many rows as are shown is complete too.
         if ended == Ok(false) && preview.rows.len() == SHOWN_ROWS {
@@ -146,16 +151,4 @@ fn read(run: &mut Run<'_>, mut visit: impl FnMut(&MappedRow<'_>) -> bool) -> Res
             advance => return Ok(advance == Advance::Ended),
         }
     }
-}
-
-/// A header that the mapping's sources were found in is one. Until there are any, it must look like one.
-fn has_real_header(layout: &Layout, mapping: &Mapping) -> bool {
-    let is_named = |selector: &Selector| {
-        selector.usage == Usage::Required && matches!(selector.locator, Locator::Name(_) | Locator::AnyHeader(_))
-    };
-    let is_value = |header: &String| {
-        let digits = header.bytes().filter(u8::is_ascii_digit).count();
-        header.contains('@') || digits > 4 || (digits > 0 && !header.chars().any(char::is_alphabetic))
-    };
-    layout.header_line.is_some() && (mapping.selectors().iter().any(is_named) || !layout.headers.iter().any(is_value))
 }

@@ -133,6 +133,7 @@ fn a_first_line_of_values_is_not_remembered_as_column_names() {
     let blank = start::first_text(Some(Format::Csv), None, "member");
     assert_eq!(preview(&blank, "id,addr1\n7,x\n").column_names, ["id", "addr1"]);
     assert!(preview(&blank, "Priya,Shah,02/16/1987\nMei,Kim,01/01/1990\n").column_names.is_empty());
+    assert!(preview(&blank, "Priya,Shah,Salem\nMei,Kim,Dover\n").column_names.is_empty());
 }
 
 #[test]

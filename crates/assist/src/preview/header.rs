@@ -1,0 +1,21 @@
+//! Whether the line taken for a header is one. Its cells are stored, so it must never be somebody's record.
+
+use fieldloom_engine::Mapping;
+use fieldloom_formats::{Description, Layout, Locator, Selector, Usage};
+
+/// A line of words alone may still be a person's names. It takes a rule that reads a column by that name, or a record
+/// below it that has the dates, numbers or addresses which the line lacks.
+pub(super) fn is_surely_one(layout: &Layout, first_record: Option<&Description>, mapping: &Mapping) -> bool {
+    let is_named = |selector: &Selector| {
+        selector.usage == Usage::Required && matches!(selector.locator, Locator::Name(_) | Locator::AnyHeader(_))
+    };
+    let differs = first_record.is_some_and(|record| record.elements.iter().any(|cell| is_value(&cell.value)));
+    layout.header_line.is_some()
+        && !layout.headers.iter().any(|header| is_value(header))
+        && (differs || mapping.selectors().iter().any(is_named))
+}
+
+fn is_value(text: &str) -> bool {
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    text.contains('@') || digits > 4 || (digits > 0 && !text.chars().any(char::is_alphabetic))
+}
