@@ -41,7 +41,10 @@ pub fn run(workspace: &Workspace, options: &RunOptions) -> Result<Outcome, Stop>
     let summary = write_rows(&job, input, file, &mut outputs, &bar);
     bar.finish_and_clear();
     let summary = summary.map_err(|error| match error {
-        WriteError::Input(error) => Stop::in_file(&name, error),
+        WriteError::Input(error) => {
+            loaded.document.report(&loaded.mapping.unmatched_sources(&error));
+            Stop::in_file(&name, error)
+        }
         // A closed pipe is a quiet end only if it costs no file that was asked for.
         WriteError::Output(error) if outputs.rejects.is_none() && outputs.summary.is_none() => error.into(),
         WriteError::Output(error) | WriteError::Rejects(error) => Stop::new(error.to_string()),

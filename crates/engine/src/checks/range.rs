@@ -70,8 +70,8 @@ fn range(arguments: &Arguments) -> Result<Box<dyn Check>, ArgumentError> {
             (None, Some(moments)) => (Box::new(moments), moments.is_reversed()),
             (None, None) => return Err(unreadable_bounds(min, max)),
         };
-    // Typed bounds come from the row, and then it is the row that is out of range.
-    if is_reversed && matches!((min, max), (Value::Text(_), Value::Text(_))) {
+    // If the bounds come from the row, it is the row that is out of range.
+    if is_reversed && !arguments.are_variable {
         return Err(ArgumentError::new("max", format!("`max` is less than `min`, which is {min}")).hint("swap them"));
     }
     Ok(check)

@@ -1,9 +1,11 @@
 //! Steps and checks with their arguments.
 
+use std::sync::Arc;
+
 use super::Compiler;
 use super::expressions::is_inline_source;
 use crate::plan::{Build, Callee, Source, StepCall, VariableCall};
-use crate::vocabulary::{self, Arguments, Parameter, ParameterKind, StepDeclaration};
+use crate::vocabulary::{self, Arguments, Parameter, ParameterKind, StepDeclaration, Table};
 use crate::yaml::{Kind, Node};
 use crate::{Constant, Diagnostic, Span};
 
@@ -13,6 +15,7 @@ pub(super) struct Call<'n> {
     pub name_span: &'n Span,
     pub parameters: &'static [Parameter],
     pub arguments: Vec<(&'static Parameter, &'n Node)>,
+    pub table: Option<Arc<Table>>,
 }
 
 /// The arguments that a map gives by name.
@@ -24,7 +27,7 @@ pub(super) fn named_arguments<'n>(
 }
 
 impl Compiler<'_> {
-    pub(super) fn step(&mut self, node: &Node) -> Option<(&'static StepDeclaration, StepCall)> {
+    pub(super) fn step(&mut self, node: &Node) -> Option<StepCall> {
         let (name, name_span, argument) = match &node.kind {
             Kind::Scalar { text, .. } => (text, &node.span, None),
             Kind::Map { entries, .. } if entries.len() == 1 => {
@@ -45,8 +48,10 @@ impl Compiler<'_> {
         };
         let (name, parameters) = (declaration.name, declaration.parameters);
         let arguments = argument.map_or(Some(Vec::new()), |argument| self.step_arguments(argument, declaration))?;
-        let callee = self.callee(&Call { name, name_span, parameters, arguments }, declaration.build)?;
-        Some((declaration, StepCall { name, span: node.span.clone(), callee }))
+        let table = self.table(&arguments)?;
+        let callee =
+            self.callee(&Call { name, name_span, parameters, arguments, table: table.clone() }, declaration.build)?;
+        Some(StepCall { declaration, span: node.span.clone(), table, callee })
     }
 
     fn step_arguments<'n>(
@@ -76,13 +81,7 @@ impl Compiler<'_> {
                 self.problems.push(error.hint(parameter.help));
             }
         }
-        let table = call.arguments.iter().find(|(p, _)| p.kind == ParameterKind::Table).and_then(|(_, node)| {
-            let name = self.name(node)?;
-            let table = self.tables.iter().find(|table| table.name == name).cloned();
-            let unknown = Diagnostic::unknown(&node.span, "table", name, self.tables.iter().map(|t| t.name.as_str()));
-            let hint = unknown.hint.clone().unwrap_or("declare it under `tables`".into());
-            table.or_else(|| self.fail(unknown.hint(hint)))
-        });
+        let table = call.table.clone();
         let arguments: Vec<_> = call.arguments.iter().map(|(p, node)| (*p, self.argument(p, node))).collect();
         if self.problems[problems..].iter().any(Diagnostic::is_error) {
             return None;
@@ -97,7 +96,7 @@ impl Compiler<'_> {
                 table,
             })));
         };
-        match build(&Arguments { given, table }) {
+        match build(&Arguments { given, table, are_variable: false }) {
             Ok(built) => Some(Callee::Built(built)),
             Err(error) => {
                 let given = call.arguments.iter().find(|(parameter, _)| parameter.name == error.parameter);
@@ -105,6 +104,17 @@ impl Compiler<'_> {
                 self.fail(Diagnostic { hint: error.hint, ..Diagnostic::error(span, error.message) })
             }
         }
+    }
+
+    fn table(&mut self, arguments: &[(&Parameter, &Node)]) -> Option<Option<Arc<Table>>> {
+        let Some((_, node)) = arguments.iter().find(|(p, _)| p.kind == ParameterKind::Table) else { return Some(None) };
+        let name = self.name(node)?;
+        if let Some(table) = self.tables.iter().find(|table| table.name == name) {
+            return Some(Some(Arc::clone(table)));
+        }
+        let unknown = Diagnostic::unknown(&node.span, "table", name, self.tables.iter().map(|t| t.name.as_str()));
+        let hint = unknown.hint.clone().unwrap_or("declare it under `tables`".into());
+        self.fail(unknown.hint(hint))
     }
 
     fn argument(&mut self, parameter: &Parameter, node: &Node) -> Vec<Source> {

@@ -106,7 +106,12 @@ impl Compiler<'_> {
             ));
         };
         let (name, parameters, name_span) = (declaration.name, declaration.parameters, &node.get("rule")?.span);
+        let problems = self.problems.len();
         self.section(node, section, parameters);
+        // A misspelt argument would also be reported as missing.
+        if self.problems.len() > problems {
+            return None;
+        }
         let negated = self.flag_at(node, "not").unwrap_or(false);
         let judge = match declaration.subject {
             Subject::Presence { wanted } => Judge::Presence { wanted },
@@ -118,7 +123,8 @@ impl Compiler<'_> {
                 Judge::EarlierRows(self.unique_checks - 1)
             }
             Subject::Value(build) => {
-                let call = Call { name, name_span, parameters, arguments: named_arguments(node, parameters) };
+                let call =
+                    Call { name, name_span, parameters, arguments: named_arguments(node, parameters), table: None };
                 Judge::Value(self.callee(&call, build)?)
             }
         };

@@ -35,8 +35,8 @@ impl Compiler<'_> {
     pub(super) fn expression(&mut self, rule: &Node, outer_takes_exponent: bool) -> Option<Typed<Expression>> {
         let chain = rule.get("transform").map_or(&[][..], Node::one_or_many);
         let steps: Vec<_> = chain.iter().map(|step| self.step(step)).collect();
-        let first_change = steps.iter().flatten().find(|(declaration, _)| declaration.gives != Gives::Same);
-        let takes_exponent = first_change.map_or(outer_takes_exponent, |(step, _)| step.name == "parseNumber");
+        let first_change = steps.iter().flatten().map(|step| step.declaration).find(|step| step.gives != Gives::Same);
+        let takes_exponent = first_change.map_or(outer_takes_exponent, |step| step.name == "parseNumber");
         let Typed { value: source, mut is_list, has_objects } = if rule.get("each").is_some() {
             let body = |compiler: &mut Self| {
                 let typed = compiler.origin(rule, takes_exponent)?;
@@ -52,13 +52,13 @@ impl Compiler<'_> {
             self.origin(rule, takes_exponent)?
         };
         let steps: Vec<_> = steps.into_iter().collect::<Option<_>>()?;
-        let counts = steps.first().is_some_and(|(step, _)| step.name == "count");
+        let counts = steps.first().is_some_and(|step| step.declaration.name == "count");
         let source =
             self.without_objects(Typed { value: source, is_list, has_objects: has_objects && !counts }, &rule.span)?;
-        for (step, _) in &steps {
+        for step in steps.iter().map(|step| step.declaration) {
             is_list = step.gives == Gives::List || is_list && step.takes == Takes::Item;
         }
-        let steps = steps.into_iter().map(|(_, call)| call).collect();
+
         Some(Typed { value: Expression { source, steps }, is_list, has_objects: false })
     }
 

@@ -4,10 +4,12 @@
 mod calls;
 mod conditions;
 mod expressions;
+mod foresight;
 mod links;
 mod output;
 mod rules;
 mod source;
+mod standard_rules;
 mod syntax;
 mod targets;
 mod tests;

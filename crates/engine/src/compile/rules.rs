@@ -1,7 +1,5 @@
 //! The rules under `mappings`.
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 
 use super::Compiler;
@@ -11,8 +9,8 @@ use crate::entity::{Field, FieldKind};
 use crate::plan::{EachBody, Expression, Member, OptionalItem, Rule, Rules, Shape, Site, Source};
 use crate::target_path::{self, Part};
 use crate::vocabulary::keys;
-use crate::yaml::{Entry, Kind, Node};
-use crate::{Diagnostic, Span, Value};
+use crate::yaml::Node;
+use crate::{Diagnostic, Span};
 
 impl Compiler<'_> {
     /// Compiles rules into the innermost level.
@@ -91,7 +89,9 @@ impl Compiler<'_> {
             Source::Selector(reading) if slot >= slots_before && when.is_none() && !as_list => Some(reading),
             _ => None,
         };
-        Some(Rule { slot, when, expression, as_list, plain, site, line: self.line_of(&node.span), sources })
+        let rule = Rule { slot, when, expression, as_list, plain, site, line: self.line_of(&node.span), sources };
+        self.warn_of_certain_trouble(&rule, node);
+        Some(rule)
     }
 
     /// The slot for a rule that gives values, which cannot fill an object except with null or nothing.
@@ -104,18 +104,7 @@ impl Compiler<'_> {
             let error = Diagnostic::error(span, format!("`{path}` has fields of its own"));
             return self.fail(error.hint(format!("map one of them, such as `{path}{index}.{first}`")));
         }
-        let slot = self.slot(parts, field, span)?;
-        self.check_constant(node, slot);
-        Some(slot)
-    }
-
-    /// A constant that cannot fit its target would fail every row.
-    fn check_constant(&mut self, rule: &Node, slot: usize) -> Option<()> {
-        let value = rule.get("value").filter(|value| !value.is_null() && rule.get("transform").is_none())?;
-        let arena = bumpalo::Bump::new();
-        let fault =
-            self.levels.last()?.level.targets[slot].fit(&mut Value::text(value.text()?), false, &arena).err()?;
-        self.fail(Diagnostic::warning(&value.span, fault.message()))
+        self.slot(parts, field, span)
     }
 
     fn each_item(&mut self, node: &Node, slot: usize, field: &Field) -> Option<Typed<Expression>> {
@@ -161,24 +150,6 @@ impl Compiler<'_> {
             _ => None,
         }
     }
-
-    /// The rule with the keys of the standard rule that it uses. Problems in those are shown at the `use`.
-    pub(super) fn with_standard_rule<'n>(&mut self, node: &'n Node) -> Option<Cow<'n, Node>> {
-        let Some(used) = node.get("use") else { return Some(Cow::Borrowed(node)) };
-        let (name, library) = (self.name(used)?, self.library);
-        let Some((_, standard)) = library.standard_rules().find(|(own, _)| *own == name) else {
-            let unknown = Diagnostic::unknown(&used.span, "standard rule", name, library.standard_rules().map(|r| r.0));
-            let hint = unknown.hint.clone().unwrap_or("standard rules are kept in the workspace's rules.yaml".into());
-            return self.fail(unknown.hint(hint));
-        };
-        let standard = placed_at(standard, &used.span);
-        let standard = self.expanding(&used.span, |compiler| compiler.with_standard_rule(&standard))?;
-        let same_role = |a: &str, b: &str| a == b || [a, b].iter().all(|key| ["source", "value"].contains(key));
-        let own = node.entries()?.iter().filter(|entry| entry.key != "use");
-        let inherited = standard.entries()?.iter().filter(|entry| !own.clone().any(|o| same_role(&o.key, &entry.key)));
-        let entries = own.clone().chain(inherited).cloned().collect();
-        Some(Cow::Owned(Node { span: node.span.clone(), kind: Kind::Map { entries, flow: false } }))
-    }
 }
 
 fn gives_value(rule: &Node) -> bool {
@@ -192,24 +163,6 @@ fn is_declared_list(root: &Field, parts: &[Part<'_>]) -> bool {
         _ => None,
     });
     field.is_some_and(|field| matches!(field.kind, FieldKind::List(_)))
-}
-
-fn placed_at(node: &Node, span: &Span) -> Node {
-    let kind = match &node.kind {
-        Kind::Scalar { .. } => node.kind.clone(),
-        Kind::List { items, flow } => {
-            Kind::List { items: items.iter().map(|item| placed_at(item, span)).collect(), flow: *flow }
-        }
-        Kind::Map { entries, flow } => {
-            let place = |entry: &Entry| Entry {
-                key: entry.key.clone(),
-                key_span: span.clone(),
-                value: placed_at(&entry.value, span),
-            };
-            Kind::Map { entries: entries.iter().map(place).collect(), flow: *flow }
-        }
-    };
-    Node { span: span.clone(), kind }
 }
 
 fn find_optional_items(members: &[Member], rules: &[Rule], found: &mut Vec<OptionalItem>) {

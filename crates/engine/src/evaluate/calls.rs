@@ -64,7 +64,7 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
             }
             given.push((parameter.name, value.items().iter().copied().map(Constant::new).collect()));
         }
-        Ok(Some(Arguments { given, table: call.table.clone() }))
+        Ok(Some(Arguments { given, table: call.table.clone(), are_variable: true }))
     }
 }
 

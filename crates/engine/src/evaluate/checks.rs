@@ -126,14 +126,14 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
 
     fn claim(&mut self, validation: &Validation, set: usize, value: Value<'a>) -> Evaluated<()> {
         let value = if let Value::Number(number) = value { Value::Number(number.normalize()) } else { value };
-        let key: Box<str> = value.to_text(self.arena).into();
-        match self.memory.unique.entry(set).or_default().entry(key.clone()) {
+        let key = value.to_text(self.arena);
+        match self.memory.unique.entry(set).or_default().entry(key.into()) {
             Entry::Occupied(earlier) => {
                 Err(Some(unmet(validation, value, Some(format!("row {} has it", earlier.get())))))
             }
             Entry::Vacant(unclaimed) => {
                 unclaimed.insert(self.row_number);
-                self.memory.claimed.push((set, key));
+                self.claimed.push((set, key));
                 Ok(())
             }
         }
@@ -142,8 +142,8 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
     /// Only a row that passes makes later ones repeats.
     pub(super) fn settle_claims(&mut self) {
         let has_failed = !self.memory.failures.is_empty();
-        for (set, key) in self.memory.claimed.drain(..).filter(|_| has_failed) {
-            self.memory.unique.entry(set).or_default().remove(&key);
+        for (set, key) in self.claimed.drain(..).filter(|_| has_failed) {
+            self.memory.unique.entry(set).or_default().remove(key);
         }
     }
 }

@@ -87,26 +87,19 @@ fn typed<'a>(value: Value<'a>, scalar: Scalar, arena: &'a Bump) -> Option<Value<
 #[cold]
 fn misfit(value: Value<'_>, scalar: Scalar) -> Fault {
     let is_shaped_like_date = |text: &str| text.len() == 10 && text.split('-').map(str::len).eq([4, 2, 2]);
-    let (cause, detail) = match (scalar, value) {
-        (Scalar::Date, Value::Date(_)) => {
-            ("is only part of a date", "a date is never completed, but a text target takes it")
-        }
-        (Scalar::Date, Value::DateTime(_)) => ("has a time of day", "add `parseIsoDate` to keep just the date"),
-        (Scalar::Date, Value::Text(text)) if is_shaped_like_date(text) => ("is not a real date", "no such day exists"),
-        (Scalar::Date, _) if value.to_date().is_some() => {
-            ("has a time of day", "add `parseIsoDate` to keep just the date")
-        }
-        (Scalar::Date, _) => ("is not a date written as 2020-01-31", "add `parseDate` with its format"),
-        (Scalar::DateTime, _) => {
-            ("is not a date-time written as 2020-01-31T08:05:00", "add `parseDateTime` with its format")
-        }
-        (Scalar::Integer, _) if value.to_number().is_some() => {
-            ("is not a whole number", "add `round: 0` if it may be rounded")
-        }
-        (Scalar::Integer | Scalar::Number, _) => ("is not a number written as -12.50", "add `parseNumber`"),
-        (Scalar::Boolean | Scalar::Text, _) => ("is not true or false", "add `parseBoolean`"),
+    // The step to add is part of the cause, so that a summary names it.
+    let cause = match (scalar, value) {
+        (Scalar::Date, Value::Date(_)) => "is only part of a date, which only a text target takes",
+        (Scalar::Date, Value::Text(text)) if is_shaped_like_date(text) => "is not a real date",
+        (Scalar::Date, _) if value.to_date().is_some() => "has a time of day: add `parseIsoDate` to keep just the date",
+        (Scalar::Date, _) => "is not a plain date (2020-01-31): add `parseDate` with its format",
+        (Scalar::DateTime, Value::Date(_)) => "has no time of day",
+        (Scalar::DateTime, _) => "is not a plain date-time (2020-01-31T08:05:00): add `parseDateTime` with its format",
+        (Scalar::Integer, _) if value.to_number().is_some() => "is not a whole number",
+        (Scalar::Integer | Scalar::Number, _) => "is not a plain number (-12.50): add `parseNumber`",
+        (Scalar::Boolean | Scalar::Text, _) => "is not true or false: add `parseBoolean`",
     };
-    Fault::new(value, cause).detail(detail).in_rule("type")
+    Fault::new(value, cause).in_rule("type")
 }
 
 /// The value that all the items have, absent ones aside.

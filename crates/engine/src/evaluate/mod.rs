@@ -104,8 +104,7 @@ pub(crate) struct Memory<'m> {
     pub seen: Vec<[bool; 2]>,
     /// For each `unique` check, the values of rows that passed, with their row numbers.
     unique: HashMap<usize, HashMap<Box<str>, u64>>,
-    /// This row's values for `unique`, which are taken back if it fails.
-    claimed: Vec<(usize, Box<str>)>,
+
     /// The items that the validation in hand is checking, by their lists.
     bound: Vec<(&'m str, usize)>,
     calls: CallCache,
@@ -120,6 +119,8 @@ pub(crate) struct Evaluator<'e, 'm, 'a> {
     is_csv: bool,
     /// Reused for what paths yield.
     cells: Vec<Cell<'a>>,
+    /// This row's values for `unique`, which are taken back if it fails.
+    claimed: bumpalo::collections::Vec<'a, (usize, &'a str)>,
 }
 
 impl<'m> Memory<'m> {
@@ -148,7 +149,7 @@ impl<'m> Memory<'m> {
 impl<'e, 'm: 'a, 'a> Evaluator<'e, 'm, 'a> {
     #[inline]
     pub fn new(job: &'a Job<'m>, memory: &'e mut Memory<'m>, arena: &'a Bump, row_number: u64, is_csv: bool) -> Self {
-        Self { job, memory, arena, row_number, is_csv, cells: Vec::new() }
+        Self { job, memory, arena, row_number, is_csv, cells: Vec::new(), claimed: bumpalo::vec![in arena] }
     }
 
     /// Judges a condition on a record before any rule has run.
@@ -172,7 +173,7 @@ impl<'e, 'm: 'a, 'a> Evaluator<'e, 'm, 'a> {
             self.validate(validation, &frame);
         }
         self.require(&mapping.level.requirements, &frame);
-        if !self.memory.claimed.is_empty() {
+        if !self.claimed.is_empty() {
             self.settle_claims();
         }
         slots

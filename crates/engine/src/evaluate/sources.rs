@@ -25,7 +25,7 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
             if self.memory.trace.is_some() {
                 self.trace_step(step, &outcome.clone().map(|()| *value));
             }
-            outcome.map_err(|stop| stop.map(|fault| fault.in_rule(step.name)))?;
+            outcome.map_err(|stop| stop.map(|fault| fault.in_rule(step.declaration.name)))?;
         }
         Ok(())
     }

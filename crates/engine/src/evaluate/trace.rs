@@ -71,7 +71,7 @@ impl<'m: 'a, 'a> Evaluator<'_, 'm, 'a> {
 
     #[cold]
     pub(super) fn trace_step(&mut self, step: &StepCall, outcome: &Evaluated<Value<'a>>) {
-        self.note(TraceKind::Step, step.name, &step.span, outcome);
+        self.note(TraceKind::Step, step.declaration.name, &step.span, outcome);
     }
 
     #[cold]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Place, Rules};
-use crate::vocabulary::{ArgumentError, Arguments, Check, CheckDeclaration, Parameter, Step, Table};
+use crate::vocabulary::{ArgumentError, Arguments, Check, CheckDeclaration, Parameter, Step, StepDeclaration, Table};
 use crate::{Constant, Span};
 
 pub(crate) struct Expression {
@@ -62,8 +62,10 @@ pub(crate) enum EachBody {
 }
 
 pub(crate) struct StepCall {
-    pub name: &'static str,
+    pub declaration: &'static StepDeclaration,
     pub span: Span,
+    /// The table whose results it gives.
+    pub table: Option<Arc<Table>>,
     pub callee: Callee<dyn Step>,
 }
 

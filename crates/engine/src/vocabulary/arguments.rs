@@ -55,6 +55,8 @@ pub struct Table {
 pub struct Arguments {
     pub(crate) given: Vec<(&'static str, Vec<Constant>)>,
     pub(crate) table: Option<Arc<Table>>,
+    /// Whether any of them comes from the row in hand.
+    pub(crate) are_variable: bool,
 }
 
 impl Arguments {

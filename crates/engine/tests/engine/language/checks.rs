@@ -84,3 +84,15 @@ validations:
     assert_eq!(warnings[0], "the source `note` is empty in every record");
     assert!(warnings[1].starts_with("name: "));
 }
+
+#[test]
+fn bounds_from_a_row_that_leave_no_room_make_a_condition_false() {
+    let ran = run(
+        "target: {title: t}
+mappings:
+  - {target: fits, value: yes, when: {source: n, rule: range, min: {source: low}, max: {source: high}}}
+  - {target: fits, value: no}",
+        "n,low,high\n3,5,2\n3,,3\n",
+    );
+    assert_eq!(ran.rows(), [r#"{"fits":"no"}"#, r#"{"fits":"yes"}"#]);
+}

@@ -36,7 +36,7 @@ validations:
             "widht | unknown argument `widht` | width",
             "coveragePolicies.planCode | `coveragePolicies` is a list | \"coveragePolicies[0].planCode\"",
             "address | `address` has fields of its own",
-            "Female | \"Female\" is not a value that the target allows: it takes female, male, other, unknown; add a `lookup`",
+            "Female | \"Female\" is not a value that the target allows",
             "gender | this rule for `gender` can never be reached",
             "value | give `source` or `value`, not both",
             "gendr | no earlier rule sets `gendr` | gender",
@@ -78,4 +78,26 @@ fn a_source_that_the_workspace_has_not_approved_is_a_warning() {
     let text = "target: member\nmappings: [{target: externalId, source: memberid}]";
     assert_eq!(problems(text, &library), ["memberid | `memberid` is not an approved source field name"]);
     assert!(Mapping::compile(text, &library).mapping.is_some());
+}
+
+#[test]
+fn rules_that_are_sure_to_go_wrong_draw_a_warning() {
+    let text = "source: {groupBy: id}
+target: claim
+tables: {sex: {F: Female}}
+mappings:
+  - {target: externalId, source: id}
+  - {target: patient.gender, source: sex, transform: {lookup: sex}}
+  - {target: patient.dateOfBirth, source: dob, transform: parseNumber}
+  - {target: totalAmount, source: amount, transform: [parseNumber, sum]}
+  - {target: paidAmount, each: rows, source: paid, transform: [parseNumber, sum]}
+";
+    assert_eq!(
+        problems(text, &Library::default()),
+        [
+            "{lookup: sex} | the table turns `F` into \"Female\", which is not a value that the target allows",
+            "parseNumber | `patient.dateOfBirth` takes a date, which `parseNumber` never gives",
+            "sum | `sum` gets only the one value that the group's rows share",
+        ]
+    );
 }
