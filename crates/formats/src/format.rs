@@ -100,12 +100,3 @@ pub fn check_path(format: Format, path: &str, usage: Usage) -> Result<(), PathEr
 pub fn record_choices(mut input: Input, settings: &Settings) -> Result<Vec<RecordChoice>, ReadError> {
     (Format::of(&mut input, settings)?.driver().record_choices)(input, settings)
 }
-
-/// Stands in for a format whose reader is not built.
-pub(crate) const UNSUPPORTED: Driver = Driver {
-    recognises: |_, _| false,
-    open: |_, _, _| Err(ReadError::new("this format cannot be read yet")),
-    replay: |_, _, _, _| Err(ReadError::new("this format cannot be read yet")),
-    check_path: |_, _| Ok(()),
-    record_choices: |_, _| Ok(Vec::new()),
-};
