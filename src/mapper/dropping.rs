@@ -29,12 +29,13 @@ pub fn takes(target: &TargetRow, source: &SourceRow) -> bool {
 
 pub fn drop_on(state: State, key: &str, source: &SourceRow) {
     let Some(target) = state.target(key) else { return };
-    state.select(&target);
     match &source.field {
         None => fill_list(state, &target, &each_in_scope(&source.each, &target.scope, state.format.get_untracked())),
         Some(field) if target.rules.is_empty() => map(state, key, field, first_placement(state, &target, field)),
         Some(field) => ask_how_to_combine(state, &target, field),
     }
+    // Last, so that the row is drawn before the other panes follow the selection.
+    state.select(&target);
 }
 
 pub fn fill_list(state: State, target: &TargetRow, each: &str) {

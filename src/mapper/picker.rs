@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use web_sys::{Element, KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, KeyboardEvent};
 
 use super::state::State;
+use crate::browser::reveal;
 use crate::ui::Popover;
 
 const MOST_SHOWN: usize = 80;
@@ -88,7 +89,8 @@ impl Picker {
                 _ => return,
             }
             event.prevent_default();
-            reveal(active.get_untracked());
+            let chosen = format!("#choice-{}", active.get_untracked());
+            _ = document().get_element_by_id("choices").map(|list| reveal(&list, &chosen));
         };
         let options = move || {
             let (matches, is_grouped) = (matches(), query.read().is_empty());
@@ -144,10 +146,3 @@ impl Picker {
     }
 }
 
-fn reveal(index: usize) {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    if let Some(choice) = document().get_element_by_id(&format!("choice-{index}")) {
-        choice.scroll_into_view_with_scroll_into_view_options(&options);
-    }
-}

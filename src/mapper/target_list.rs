@@ -3,13 +3,14 @@
 use fieldloom_assist::outline::{Role, TargetRow, covers};
 use leptos::html::Div;
 use leptos::prelude::*;
-use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition, SubmitEvent};
+use web_sys::SubmitEvent;
 
 use super::forms::open;
 use super::lists::{search_box, shown_keys, step_focus};
 use super::state::State;
 use super::target_row::{self, focus_row};
 use super::wires::row_element;
+use crate::browser;
 use crate::ui::{Button, Look, Segmented, Viewport};
 
 /// A row's least height. Chips wrap, so some rows are taller, and enough are drawn on both sides to cover for that.
@@ -101,17 +102,17 @@ fn rows(state: State, keys: Memo<Vec<String>>, folded: RwSignal<Vec<String>>) ->
         keys.track();
         state.moved.notify();
     });
-    Effect::new(move |_| {
-        let selected = state.editor.selection.target.get()?;
+    let reveal = move |selected: String| {
         let is_it = |key: &String| state.target(key).is_some_and(|row| covers(&row.field, &selected));
-        let (index, key) = keys.get_untracked().into_iter().enumerate().find(|(_, key)| is_it(key))?;
-        if !drawn.get_untracked().contains(&index) {
-            scroller.get_untracked()?.set_scroll_top((index * ROW_HEIGHT) as i32);
+        let (index, key) = keys.try_get_untracked()?.into_iter().enumerate().find(|(_, key)| is_it(key))?;
+        match row_element("data-target", &key) {
+            Some(row) => _ = browser::reveal(&row, ".row-chips"),
+            None => scroller.get_untracked()?.set_scroll_top((index * ROW_HEIGHT) as i32),
         }
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        row_element("data-target", &key).map(|row| row.scroll_into_view_with_scroll_into_view_options(&options))
-    });
+        Some(())
+    };
+    let selected = Memo::new(move |_| state.editor.selection.target.get());
+    Effect::new(move || _ = selected.get().map(|selected| request_animation_frame(move || _ = reveal(selected))));
     view! {
         <div node_ref=scroller class="target-list" on:pointerleave=move |_| state.pointed.set(None)>
             <div

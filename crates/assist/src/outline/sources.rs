@@ -149,7 +149,7 @@ fn is_document(format: Format) -> bool {
 pub fn source_in_scope(field: &SourceField, scope: &[String], format: Format) -> String {
     let mut climb = String::new();
     for each in scope.iter().rev() {
-        let is_walked = |group: &&Group| *each == group.each || each.ends_with(&format!(".{}", group.each));
+        let is_walked = |group: &&Group| walks(each, &group.each);
         if let Some(group) = field.groups.iter().rfind(is_walked) {
             return climb + &group.path;
         }
@@ -162,9 +162,19 @@ pub fn source_in_scope(field: &SourceField, scope: &[String], format: Format) ->
 
 /// The `each` that walks a group from inside these `each` rules.
 pub fn each_in_scope(groups: &[String], scope: &[String], format: Format) -> String {
-    let walked = scope.last().and_then(|each| groups.iter().rposition(|group| each.ends_with(group)));
+    let walked = scope.last().and_then(|each| groups.iter().rposition(|group| walks(each, group)));
     let below = &groups[walked.map_or(0, |at| at + 1).min(groups.len().saturating_sub(1))..];
-    if is_document(format) { below.join(".") } else { below.last().cloned().unwrap_or_default() }
+    match below {
+        _ if is_document(format) => below.join("."),
+        // A bare X12 segment is never sought in a loop further down, so it needs that loop's id.
+        [.., holder, last] if format == Format::X12 && !last.starts_with(char::is_numeric) => format!("{holder}/{last}"),
+        _ => below.last().cloned().unwrap_or_default(),
+    }
+}
+
+/// Whether an `each` ends in this group.
+fn walks(each: &str, group: &str) -> bool {
+    each.strip_suffix(group).is_some_and(|before| before.is_empty() || before.ends_with(['.', '/']))
 }
 
 /// How many levels down a path goes. Filters stay on their level.
