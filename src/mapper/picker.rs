@@ -145,4 +145,3 @@ impl Picker {
         .into_any()
     }
 }
-

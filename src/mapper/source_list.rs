@@ -24,6 +24,10 @@ pub fn view(state: State) -> impl IntoView {
         let rows = sources.all.iter().map(|row| (&row.key, row.trail.len(), query.is_empty() || is_found(row, &query)));
         shown_keys(rows, &if query.is_empty() { folded.get() } else { Vec::new() })
     });
+    let envelopes = Memo::new(move |_| -> Vec<String> {
+        state.sources.read().all.iter().filter(|row| row.is_envelope).map(|row| row.key.clone()).collect()
+    });
+    Effect::new(move || folded.set(envelopes.get()));
     let scroller = NodeRef::<Div>::new();
     let viewport = Viewport::of(scroller);
     let has_file = move || state.file.read().is_some();
@@ -34,7 +38,7 @@ pub fn view(state: State) -> impl IntoView {
         shows_raw.track();
         state.moved.notify();
     });
-    // The selected rule's source comes into view, unless the user is at work in this list.
+    // The selected rule's source comes into view.
     let reveal = Signal::derive(move || {
         let selected = state.editor.selection.target.get()?;
         let reads = |key: &String| state.target(key).is_some_and(|row| row.field == selected);
@@ -73,7 +77,8 @@ pub fn view(state: State) -> impl IntoView {
 
 fn is_found(row: &SourceRow, query: &str) -> bool {
     let own = row.field.iter().flat_map(|field| field.values.iter().map(|(value, _)| value).chain([&field.path]));
-    row.trail.iter().chain([&row.name]).chain(own).any(|text| text.to_lowercase().contains(query))
+    let texts = row.trail.iter().chain([&row.name]).chain(own);
+    query.split_whitespace().all(|word| texts.clone().any(|text| text.to_lowercase().contains(word)))
 }
 
 fn summary(state: State) -> String {

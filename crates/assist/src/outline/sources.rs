@@ -25,6 +25,8 @@ pub struct SourceRow {
     pub is_used: bool,
     /// The mapping names it, and the sample's fields do not.
     pub is_extra: bool,
+    /// A heading over nothing but what wraps the records, which is seldom mapped.
+    pub is_envelope: bool,
 }
 
 impl SourceRow {
@@ -135,9 +137,15 @@ fn add_tree(rows: &mut Vec<SourceRow>, fields: Vec<&Arc<SourceField>>, trail: &[
             Some(member.groups[..=last].iter().map(|group| group.each.clone()).collect())
         });
         let (key, name) = (format!("{} ›", labels.join(" › ")), labels[depth - 1].clone());
-        rows.push(SourceRow { key, name, trail: trail.into(), each: each.unwrap_or_default(), ..SourceRow::default() });
+        let (each, is_envelope) = (each.unwrap_or_default(), members.iter().all(|member| wraps_records(&member.path)));
+        rows.push(SourceRow { key, name, trail: trail.into(), each, is_envelope, ..SourceRow::default() });
         add_tree(rows, members, &labels);
     }
+}
+
+fn wraps_records(path: &str) -> bool {
+    const SEGMENTS: [&str; 10] = ["ISA", "GS", "ST", "BGN", "BHT", "SE", "FHS", "BHS", "MSH", "EVN"];
+    path.split_once(['-', '[']).is_some_and(|(segment, _)| SEGMENTS.contains(&segment))
 }
 
 /// Paths of these formats lead down from where they start, so one inside an `each` has to climb out of it.
@@ -167,7 +175,9 @@ pub fn each_in_scope(groups: &[String], scope: &[String], format: Format) -> Str
     match below {
         _ if is_document(format) => below.join("."),
         // A bare X12 segment is never sought in a loop further down, so it needs that loop's id.
-        [.., holder, last] if format == Format::X12 && !last.starts_with(char::is_numeric) => format!("{holder}/{last}"),
+        [.., holder, last] if format == Format::X12 && !last.starts_with(char::is_numeric) => {
+            format!("{holder}/{last}")
+        }
         _ => below.last().cloned().unwrap_or_default(),
     }
 }
