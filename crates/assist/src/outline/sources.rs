@@ -161,7 +161,7 @@ pub fn source_in_scope(field: &SourceField, scope: &[String], format: Format) ->
         if let Some(group) = field.groups.iter().rfind(is_walked) {
             return climb + &group.path;
         }
-        if is_document(format) {
+        if is_document(format) && !field.path.starts_with("%root") {
             climb += &"%parent.".repeat(levels_in(each));
         }
     }
