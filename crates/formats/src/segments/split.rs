@@ -131,7 +131,7 @@ impl LineCount {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn load(text: &[u8], at: usize) -> u8x16 {
     let rest = text.get(at..).unwrap_or_default();
     u8x16::from_array(rest.first_chunk().copied().unwrap_or_else(|| pad(rest)))
@@ -160,8 +160,19 @@ pub fn find_control_or(text: &[u8], from: usize, other: u8) -> Option<usize> {
     None
 }
 
-/// The part of the span after `skip` delimiters, if it has that many.
+/// Whether the span holds any of these delimiters' first bytes.
 #[inline]
+pub fn may_hold(text: &[u8], span: Span, delimiters: [Delimiter; 3]) -> bool {
+    let [first, second, third] = delimiters.map(|delimiter| u8x16::splat(delimiter.lead()));
+    (span.start..span.end).step_by(LANES).any(|at| {
+        let chunk = load(text, at);
+        let hits = (chunk.simd_eq(first) | chunk.simd_eq(second) | chunk.simd_eq(third)).to_bitmask();
+        hits != 0 && at + (hits.trailing_zeros() as usize) < span.end
+    })
+}
+
+/// The part of the span after `skip` delimiters, if it has that many.
+#[inline(always)]
 pub fn part(text: &[u8], span: Span, delimiter: Delimiter, mut skip: usize) -> Option<Span> {
     let wanted = u8x16::splat(delimiter.lead());
     let (mut start, mut at) = (span.start, span.start);

@@ -7,7 +7,7 @@ use super::document::Document;
 use super::escape::{INVALID_BYTES, unescape};
 use super::name::Name;
 use super::path::{Field, Part, Repetitions, Sieve, Test};
-use super::split::{Delimiter, Delimiters, Span, part, parts};
+use super::split::{Delimiter, Delimiters, Span, may_hold, part, parts};
 use crate::Cell;
 
 /// A field of a segment, with the means to take it apart.
@@ -16,6 +16,8 @@ pub struct FieldText<'d> {
     document: &'d Document,
     pub span: Span,
     pub delimiters: &'d Delimiters,
+    /// It has at most components: no repetition, subcomponent or escape need be looked for.
+    is_simple: bool,
 }
 
 /// For fields that hold delimiters as data: all of ISA, MSH-1 and MSH-2.
@@ -43,7 +45,9 @@ impl Document {
             Dialect::X12 => id == Name::ISA,
             Dialect::Hl7 => number <= 2 && id.declares_delimiters(),
         };
-        FieldText { document: self, span, delimiters: if unsplit { &UNSPLIT } else { self.delimiters_of(segment) } }
+        let delimiters = if unsplit { &UNSPLIT } else { self.delimiters_of(segment) };
+        let finer = [delimiters.repetition, delimiters.subcomponent, delimiters.escape];
+        FieldText { document: self, span, delimiters, is_simple: !may_hold(self.text.as_bytes(), span, finer) }
     }
 
     /// Every field with its number.
@@ -81,7 +85,7 @@ impl<'d> FieldText<'d> {
 
     #[inline]
     pub fn first_repetition(&self) -> Span {
-        self.part(self.span, self.delimiters.repetition, 1)
+        if self.is_simple { self.span } else { self.part(self.span, self.delimiters.repetition, 1) }
     }
 
     #[inline]
@@ -114,7 +118,8 @@ impl<'d> FieldText<'d> {
             return repetition;
         }
         let component = self.part(repetition, self.delimiters.component, part.component);
-        if self.document.dialect == Dialect::X12 || self.is_null(component) {
+        if self.document.dialect == Dialect::X12 || self.is_null(component) || self.is_simple && part.subcomponent == 1
+        {
             return component;
         }
         self.part(component, self.delimiters.subcomponent, part.subcomponent)
@@ -126,7 +131,7 @@ impl<'d> FieldText<'d> {
 
     #[inline]
     fn has_escape(&self, span: Span) -> bool {
-        self.document.dialect == Dialect::Hl7 && self.part(span, self.delimiters.escape, 1) != span
+        !self.is_simple && self.document.dialect == Dialect::Hl7 && self.part(span, self.delimiters.escape, 1) != span
     }
 
     #[inline]

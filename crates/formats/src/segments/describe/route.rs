@@ -154,7 +154,9 @@ impl<'d> Router<'d> {
         let head_id = document.segments[group.head].id;
         let key =
             Some(document.code(group.head, 1, Part::FIRST)).filter(|it| group.is(Trait::Keyed) && is_plain_code(it));
-        let is_bare = index == document.row.place.group || (descent.is_empty() && self.labels(segment).is_unique);
+        let is_found_bare = || self.finds(None, Some(document.segments[segment].id), segment);
+        let is_bare = index == document.row.place.group
+            || (descent.is_empty() && self.labels(segment).is_unique && is_found_bare());
         let scope = match key {
             _ if is_bare => String::new(),
             Some(key) => format!("{}[{head_id}-1={key}]/", name(index)),

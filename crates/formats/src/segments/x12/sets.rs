@@ -22,6 +22,8 @@ const TA1: Name = Name::new("TA1");
 const NO_SEGMENT: &str = "some text does not start with a segment id; a value may hold the segment terminator";
 const OUTSIDE_SET: &str = "these segments are outside any transaction set, or their header is cut short";
 
+const STRAY: &str = "it starts outside the loop that it belongs in, whose first segment is missing";
+
 /// Where the segment just read goes.
 #[derive(Clone, Copy)]
 struct Placement {
@@ -31,6 +33,8 @@ struct Placement {
     opens: Option<(Name, Option<&'static Loop>)>,
     starts_row: bool,
     edge: Option<Edge>,
+    /// It starts a row where its loop cannot be.
+    is_stray: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +42,7 @@ struct OpenRow {
     group: usize,
     depth: usize,
     line: u64,
+    is_stray: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,7 +98,8 @@ impl Sets {
     #[inline]
     fn place(&self, document: &Document) -> Placement {
         let id = self.scanner.id;
-        let stay = Placement { depth: document.open.len(), opens: None, starts_row: false, edge: None };
+        let stay =
+            Placement { depth: document.open.len(), opens: None, starts_row: false, edge: None, is_stray: false };
         if let Some(edge) = Edge::of(id).filter(|&edge| self.scanner.terminated || self.is_whole(edge, document)) {
             return self.place_edge(edge);
         }
@@ -102,30 +108,29 @@ impl Sets {
             return match self.row {
                 Some(_) => stay,
                 None if id == TA1 && depth > 0 => Placement { depth, ..stay },
-                None => Placement { depth, opens: Some((Name::NONE, None)), starts_row: true, edge: None },
+                None => Placement { depth, opens: Some((Name::NONE, None)), starts_row: true, ..stay },
             };
         };
         if plan.row_segment == Some(id) {
-            return Placement { depth: set.depth + 1, opens: Some((id, None)), starts_row: true, edge: None };
+            return Placement { depth: set.depth + 1, opens: Some((id, None)), starts_row: true, ..stay };
         }
         let Some(rules) = plan.table.rules_for(id) else { return stay };
         let code = if rules.qualifier > 0 { self.scanner.element(rules.qualifier) } else { &[] };
+        let fitting =
+            rules.rules.iter().filter(|it| it.codes.is_empty() || it.codes.iter().any(|it| it.as_bytes() == code));
+        let opening = |depth, opens: Option<&'static Loop>| {
+            let starts_row = opens.is_some_and(|it| plan.rows.contains(it));
+            Placement { depth, opens: opens.map(|it| (it.name, Some(it))), starts_row, ..stay }
+        };
         for (depth, &group) in document.open.iter().enumerate().rev() {
             let Some(open) = document.groups[group].definition else { break };
-            let mut rules = rules.rules.iter().filter(|rule| rule.inside.contains(open));
-            if let Some(rule) = rules.find(|it| it.codes.is_empty() || it.codes.iter().any(|it| it.as_bytes() == code))
-            {
-                let opens = rule.opens.map(|index| &plan.table.loops[index]);
-                let starts_row = opens.is_some_and(|it| plan.rows.contains(it));
-                return Placement {
-                    depth: depth + 1,
-                    opens: opens.map(|it| (it.name, Some(it))),
-                    starts_row,
-                    edge: None,
-                };
+            if let Some(rule) = fitting.clone().find(|rule| rule.inside.contains(open)) {
+                return opening(depth + 1, rule.opens.map(|index| &plan.table.loops[index]));
             }
         }
-        stay
+        // Joined to the open loop, a row that has lost its parent would vanish.
+        let mut strays = fitting.map(|rule| opening(set.depth + 1, rule.opens.map(|index| &plan.table.loops[index])));
+        strays.find(|stray| stray.starts_row).map_or(stay, |stray| Placement { is_stray: true, ..stray })
     }
 
     /// A last segment with no terminator is taken as an edge only if it is a trailer that has all it should.
@@ -145,7 +150,7 @@ impl Sets {
             Edge::Header(level) => (self.depth_within(level), Some((ENVELOPES[level].header, None))),
             Edge::Trailer(level) => (self.depth_within(level + 1), None),
         };
-        Placement { depth, opens, starts_row: false, edge: Some(edge) }
+        Placement { depth, opens, starts_row: false, edge: Some(edge), is_stray: false }
     }
 
     /// Whether a row ends before this segment; if so, the document now has it as its row.
@@ -172,6 +177,7 @@ impl Sets {
         document.select_group(row.group, row.line);
         document.row.fault = match document.groups[row.group].name {
             Name::NONE => Some(Fault::Syntax.with(OUTSIDE_SET)),
+            _ if row.is_stray => Some(Fault::Syntax.with(STRAY)),
             _ => self.damage.as_ref().map(|(_, fault)| fault.clone()),
         };
         self.replayed.as_ref().is_none_or(|lines| lines.contains(&row.line))
@@ -209,8 +215,12 @@ impl Sets {
                 self.forget_last(document);
             }
             if placement.starts_row {
-                self.row =
-                    Some(OpenRow { group: document.groups.len(), depth: placement.depth, line: self.scanner.line });
+                self.row = Some(OpenRow {
+                    group: document.groups.len(),
+                    depth: placement.depth,
+                    line: self.scanner.line,
+                    is_stray: placement.is_stray,
+                });
             }
             document.open_group(name, definition);
         }

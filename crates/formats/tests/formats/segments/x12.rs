@@ -130,6 +130,13 @@ fn a_missing_trailer_or_header_fails_a_record() {
 }
 
 #[test]
+fn a_row_that_has_lost_its_parent_fails_and_is_not_dropped() {
+    let text = interchange("834", "X220", "N1*P5*SPONSOR HD*030**LOST DTP*348 INS*A HD*030**HLT");
+    assert_eq!(rows(&text, "2300", &["HD-3"]), ["!syntax", "HLT"]);
+    assert_eq!(rows(&text, "", &["INS-1"]), ["A"]);
+}
+
+#[test]
 fn trailers_that_disagree_are_named() {
     assert_eq!(notices(CLAIMS), [""; 0]);
     let text = interchange("834", "X220", "INS*A").replace("SE*3*01", "SE*9*02").replace("GE*1", "GE*2");
