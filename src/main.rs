@@ -11,6 +11,7 @@ mod route;
 mod samples;
 mod theme;
 mod ui;
+mod whole_file;
 mod wording;
 mod yaml_pane;
 

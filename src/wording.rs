@@ -14,6 +14,12 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
 
+/// To a tenth. Only none is 0%, and only all is 100%.
+pub fn percent(part: u64, whole: u64) -> String {
+    let tenths = if part == 0 { 0 } else { (part * 1000 / whole.max(1)).max(1) };
+    if tenths % 10 == 0 { format!("{}%", tenths / 10) } else { format!("{}.{}%", tenths / 10, tenths % 10) }
+}
+
 pub fn file_size(bytes: u64) -> String {
     let units = [(1_000_000_000, "GB"), (1_000_000, "MB"), (1_000, "kB")];
     match units.into_iter().find(|(size, _)| bytes >= *size) {

@@ -1,4 +1,4 @@
-//! The worker: takes `[name, request, files]` and posts the answer. Its first message, `null`, says that it is ready.
+//! The worker: takes `[name, request, files]` and posts `[answer, bytes]`. Its first message, `null`, says it is ready.
 
 use js_sys::Array;
 use requests::Files;
@@ -13,8 +13,12 @@ fn main() -> Result<(), JsValue> {
     let on_message = Closure::<dyn Fn(MessageEvent) -> Result<(), JsValue>>::new(|event: MessageEvent| {
         let message: Array = event.data().unchecked_into();
         let text = |index| message.get(index).as_string().unwrap_or_default();
-        let answer = requests::answer(&text(0), &text(1), &Files(message.get(2).unchecked_into()));
-        scope().post_message(&answer.map_err(|_| JsError::new("the request was not understood"))?.into())
+        let files = Files::new(message.get(2).unchecked_into());
+        let answer = requests::answer(&text(0), &text(1), &files);
+        let answer = answer.map_err(|_| JsError::new("the request was not understood"))?;
+        let bytes = files.into_attached();
+        let moved: Array = bytes.iter().map(|bytes| bytes.buffer()).collect();
+        scope().post_message_with_transfer(&Array::of2(&answer.into(), &bytes.into()), &moved)
     });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     scope().post_message(&JsValue::NULL)

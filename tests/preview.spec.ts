@@ -25,7 +25,7 @@ test("rows follow each edit, and stay while the YAML is broken", async ({ page }
   const preview = pane(page, "Preview");
   await expect(preview).toContainText("2 pass 1 fail all 3 rows checked");
   await expect(cell(page, "02/30/1980")).toHaveAttribute("title", /February 1980 has 29 days/);
-  await expect(page.getByRole("list", { name: "Failures" }).getByRole("listitem")).toHaveText([/is not a real date/]);
+  await expect(page.getByRole("list", { name: "Failures" }).getByRole("button")).toHaveText([/is not a real date/]);
   await expect(page.getByRole("list", { name: "Warnings" })).toContainText("lastName");
 
   await cursorAfter(page, "source: last");

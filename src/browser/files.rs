@@ -1,6 +1,6 @@
 //! Files in and out of the page.
 
-use gloo::file::{Blob, ObjectUrl};
+use gloo::file::{Blob, BlobContents, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::{document, event_target, window};
@@ -37,10 +37,10 @@ pub async fn fetch(path: &str, name: &str) -> Option<File> {
     File::new_with_blob_sequence(&Array::of1(&blob), name).ok()
 }
 
-pub fn download(name: &str, text: &str) {
+pub fn download(name: &str, content: impl BlobContents) {
     const LONG_ENOUGH_TO_START: u32 = 60_000;
     let Ok(link) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) else { return };
-    let url = ObjectUrl::from(Blob::new_with_options(text, Some("application/octet-stream")));
+    let url = ObjectUrl::from(Blob::new_with_options(content, Some("application/octet-stream")));
     link.set_href(&url);
     link.set_download(name);
     link.click();

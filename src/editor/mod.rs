@@ -9,6 +9,7 @@ mod state;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 pub use panes::Pane;
+pub use results::{Listing, Shown};
 use saving::Saving;
 pub use state::Editor;
 use web_sys::{File, KeyboardEvent};
@@ -52,6 +53,7 @@ pub fn EditorPage(name: String) -> impl IntoView {
             </header>
             {saving.banners()}
             {editor.panes.view()}
+            {editor.profiled.view()}
             <Intake prompt="Drop a sample, a linked file or a mapping" on_files=move |files| open_files(editor, actions, files) on_text=move |text: String| editor.open_pasted(&text) />
         </div>
     }

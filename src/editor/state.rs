@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use fieldloom_assist::outline::{Outline, covers};
-use fieldloom_assist::preview::{Cell, Finding};
+use fieldloom_assist::preview::{Cell, Finding, Preview};
+use fieldloom_assist::whole_file::Tally;
 use fieldloom_engine::{Cause, Span};
 use leptos::prelude::*;
 use requests::{Check, Setup};
@@ -16,6 +17,7 @@ use crate::ask::{self, Live};
 use crate::browser::{files, today};
 use crate::drafts::{Drafts, Notes};
 use crate::samples::{Sample, SampleShelf, Samples};
+use crate::whole_file::{self, Export, Profiled};
 use crate::wording::counted;
 
 #[derive(Clone, Copy)]
@@ -43,6 +45,8 @@ pub struct Editor {
     pub results: Results,
     pub problems: Live<Check>,
     pub panes: Panes,
+    pub profiled: Profiled,
+    pub export: Export,
 }
 
 impl Editor {
@@ -59,6 +63,8 @@ impl Editor {
             let sample = samples.active()?;
             Some(Setup {
                 mapping: document.text.get(),
+                mapping_name: name.get_value(),
+                replayed: None,
                 sample: sample.file.clone(),
                 pasted_columns: sample.is_pasted.then(|| notes.get().columns),
                 links: samples.links.clone(),
@@ -78,8 +84,13 @@ impl Editor {
             results: Results::new(setup),
             problems: ask::live(check),
             panes: Panes::new(),
+            profiled: Profiled::new(),
+            export: Export::new(),
         };
         Effect::new(move || editor.remember_sample(drafts));
+        // The pool waits for the editor's own worker, whose download it then shares.
+        let has_worker = Memo::new(move |_| editor.problems.latest.read().is_some());
+        Effect::new(move || _ = has_worker.get().then(whole_file::warm_up));
         editor
     }
 
@@ -106,27 +117,28 @@ impl Editor {
         self.selection.row.get().min(self.results.with(|preview| preview.rows.len().saturating_sub(1)).unwrap_or(0))
     }
 
-    /// A target's value in the selected row, or why it fails.
-    pub fn live_value(self, field: &str) -> Option<Result<String, String>> {
-        let shown = self.results.shown.get()?;
-        let preview = shown.preview()?;
-        let row = preview.rows.get(self.row_index())?;
-        let is_its =
-            |finding: &&Finding| !finding.is_warning && finding.field.as_ref().is_some_and(|own| covers(field, own));
-        if let Some(failure) = row.findings.iter().find(is_its) {
-            return Some(Err(failure.message.clone()));
-        }
-        Some(Ok(match row.cell(&preview.columns, field)? {
-            Cell::Absent => return None,
-            Cell::Null => "null".into(),
-            Cell::Text(text) => text.clone(),
-            Cell::Items(items) => counted(items.len() as u64, "item"),
-        }))
+    /// How to run the selected row again: a setup, and the row's number in it.
+    pub fn selected_row(self) -> Option<(Setup, u64)> {
+        let row =
+            self.results.with(|preview| preview.rows.get(self.row_index()).map(|row| (row.reject.clone(), row.number)));
+        let (replayed, number) = row??;
+        let setup = match self.results.page.get() {
+            Some(page) => (*page.setup).clone(),
+            None => self.results.shown.get()?.setup().clone(),
+        };
+        Some((Setup { replayed, ..setup }, number))
     }
 
+    /// A target's value in the selected row, or why it fails.
+    pub fn live_value(self, field: &str) -> Option<Result<String, String>> {
+        self.results.with(|preview| value_in(preview, self.row_index(), field))?
+    }
+
+    /// In as much of the file as has been checked.
     pub fn failure_count(self, field: &str) -> u64 {
         let is_its = |cause: &&Cause| cause.field.as_ref().is_some_and(|own| covers(field, own));
-        self.results.with(|preview| preview.causes.iter().filter(is_its).map(|cause| cause.rows).sum()).unwrap_or(0)
+        let rows = |tally: &Tally| tally.causes.iter().map(|it| &it.cause).filter(is_its).map(|it| it.rows).sum();
+        self.results.check.with(rows).unwrap_or(0)
     }
 
     pub fn open_pasted(self, text: &str) {
@@ -152,4 +164,19 @@ impl Editor {
         let mut links = outline.document.get("links")?.entries().iter();
         links.find(|(_, link)| link.text_of("file").is_some_and(is_it)).map(|(name, _)| name.clone())
     }
+}
+
+fn value_in(preview: &Preview, row: usize, field: &str) -> Option<Result<String, String>> {
+    let row = preview.rows.get(row)?;
+    let is_its =
+        |finding: &&Finding| !finding.is_warning && finding.field.as_ref().is_some_and(|own| covers(field, own));
+    if let Some(failure) = row.findings.iter().find(is_its) {
+        return Some(Err(failure.message.clone()));
+    }
+    Some(Ok(match row.cell(&preview.columns, field)? {
+        Cell::Absent => return None,
+        Cell::Null => "null".into(),
+        Cell::Text(text) => text.clone(),
+        Cell::Items(items) => counted(items.len() as u64, "item"),
+    }))
 }

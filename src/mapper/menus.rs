@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fieldloom_assist::edit::{Change, Data};
 use fieldloom_assist::outline::{Placed, Role, SourceRow, TargetRow, new_check};
 use fieldloom_assist::profile::SourceField;
+use fieldloom_assist::whole_file::Subject;
 use leptos::prelude::*;
 use web_sys::Element;
 
@@ -16,7 +17,7 @@ use super::state::State;
 use crate::wording::{counted, number};
 
 /// The targets that a source can go to, under what is known of its values.
-pub fn for_source(state: State, source: &Arc<SourceRow>) -> Picker {
+pub fn open_for_source(state: State, source: &Arc<SourceRow>, anchor: Element) {
     let choice = |target: &Arc<TargetRow>| {
         let (key, source) = (target.key.clone(), source.clone());
         let group = if target.rules.is_empty() { "Unmapped" } else { "Mapped" };
@@ -27,7 +28,12 @@ pub fn for_source(state: State, source: &Arc<SourceRow>) -> Picker {
     choices.sort_by_key(|choice| choice.group == "Mapped");
     let note = source.field.as_ref().zip(untrack(|| state.with_profile(|profile| profile.records)));
     let note = note.filter(|_| !source.is_extra).map(|(field, records)| summary(field, records)).unwrap_or_default();
-    Picker { title: format!("Map {} to…", source.name), note, choices, ..Picker::default() }
+    if let Some(field) = source.field.as_ref().filter(|_| state.file.read_untracked().is_some()) {
+        let (subject, anchor) = (Subject::Source(field.path.clone()), anchor.clone());
+        let open = move || state.editor.profiled.open(subject.clone(), anchor.clone());
+        choices.insert(0, Choice::new("This field", "Profile the whole file", "", open));
+    }
+    Picker { title: format!("Map {} to…", source.name), note, choices, ..Picker::default() }.open(state, anchor);
 }
 
 fn summary(field: &SourceField, records: u32) -> String {

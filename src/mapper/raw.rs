@@ -20,11 +20,13 @@ const MOST_TRAILING_CHARACTERS: usize = 20_000;
 
 pub fn view(state: State, query: RwSignal<String>) -> impl IntoView {
     let record = ask::live(move || {
-        let first = state.editor.row_index();
+        let replayed = state.editor.results.page.get().and_then(|_| state.editor.selected_row()?.0.replayed);
+        let first = if replayed.is_some() { 0 } else { state.editor.row_index() };
         Some(DescribeRecords {
             file: state.file.get()?,
             source: state.reading.get(),
             records: first..first + 1,
+            replayed,
             today: today(),
         })
     });
@@ -84,7 +86,7 @@ fn value(
             class:found=move || !query.read().is_empty() && lower.contains(&*query.read())
             on:pointerenter=move |_| named.set(Some(row()))
             on:pointerdown=move |event| drag::press(state, &event, Cargo::Source(row()))
-            on:click=move |event| menus::for_source(state, &row()).open(state, event_target(&event))
+            on:click=move |event| menus::open_for_source(state, &row(), event_target(&event))
         >
             {text.to_owned()}
         </span>

@@ -119,7 +119,7 @@ fn row(state: State, key: String, folded: RwSignal<Vec<String>>) -> AnyView {
     };
     let pick = move |within: Element| {
         let anchor = within.closest("button").ok().flatten().unwrap_or(within);
-        menus::for_source(state, &row.get_untracked()).open(state, anchor);
+        menus::open_for_source(state, &row.get_untracked(), anchor);
     };
     let on_click = move |event: MouseEvent| if is_heading { toggle.run(()) } else { pick(event_target(&event)) };
     let on_key =

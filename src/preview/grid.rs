@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fieldloom_assist::preview::{Cell, Column, Preview, Row};
+use fieldloom_assist::whole_file::Subject;
 use leptos::html::Div;
 use leptos::prelude::*;
-use web_sys::KeyboardEvent;
+use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::Focus;
 use crate::browser::reveal;
@@ -15,7 +16,7 @@ use crate::ui::{Glyph, Icon, Prose, Viewport};
 use crate::wording::{counted, number};
 
 /// In pixels, as `style/preview.css` has them.
-const NUMBER_WIDTH: usize = 72;
+const NUMBER_WIDTH: usize = 104;
 const CELL_PADDING: usize = 28;
 const WIDEST_COLUMN: usize = 300;
 const SPARE_WIDTH: usize = 400;
@@ -97,8 +98,7 @@ impl Table {
     fn view(self, preview: &Preview, drawn: Range<usize>) -> impl IntoView + use<> {
         let edges = self.edges.read();
         let heading = |index: usize| {
-            let name = &preview.columns[index].name;
-            view! { <th scope="col" title=name.clone() style:width=pixels(edges[index + 1] - edges[index])>{name.clone()}</th> }
+            view! { <th scope="col" style:width=pixels(edges[index + 1] - edges[index])>{self.heading("", &preview.columns[index])}</th> }
         };
         let rows =
             preview.rows.iter().enumerate().map(|(index, row)| self.row(index, row, &preview.columns, drawn.clone()));
@@ -113,6 +113,23 @@ impl Table {
             </thead>
             <tbody>{rows.collect_view()}</tbody>
         }
+    }
+
+    /// It opens the column's profile.
+    fn heading(self, prefix: &str, column: &Column) -> AnyView {
+        let (name, field) = (column.name.clone(), format!("{prefix}{}", column.name));
+        if !column.inner.is_empty() {
+            return name.into_any();
+        }
+        let title = format!("Profile {field} over the whole file");
+        let open = move |event: MouseEvent| {
+            let outline = self.editor.outline.get_untracked();
+            let rule = outline.as_ref().and_then(|outline| outline.rule_for(&field));
+            self.editor
+                .profiled
+                .open(Subject::Target(rule.map_or(&field, |rule| &rule.field).clone()), event_target(&event));
+        };
+        view! { <button type="button" class="column-name clip" title=title on:click=open on:keydown=|event| event.stop_propagation()>{name}</button> }.into_any()
     }
 
     fn row(self, index: usize, row: &Row, columns: &[Column], drawn: Range<usize>) -> impl IntoView + use<> {
@@ -202,8 +219,11 @@ view! { {cells}<td class="filler" aria-hidden="true" /> }.into_any()
         };
         let shown: Vec<_> = items.iter().enumerate().filter(is_shown).take(2 * MOST_ITEMS).map(item).collect();
         let rest = items.len() - shown.len();
-        let headings =
-            [list].into_iter().chain(&list.inner).map(|column| view! { <th scope="col">{column.name.clone()}</th> });
+        let prefix = format!("{field}[*].");
+        let headings = [list]
+            .into_iter()
+            .chain(&list.inner)
+            .map(|column| view! { <th scope="col">{self.heading(&prefix, column)}</th> });
         view! {
             <table aria-label=field.to_owned()>
                 <thead><tr>{headings.collect_view()}</tr></thead>
@@ -263,14 +283,13 @@ view! { {cells}<td class="filler" aria-hidden="true" /> }.into_any()
     }
 
     fn steer(self, event: &KeyboardEvent) {
-        let Some(shown) = self.editor.results.shown.get() else { return };
-        let Some(Preview { rows, columns, .. }) = shown.preview() else { return };
+        let Some((rows, columns)) = self.editor.results.with(|it| (it.rows.len(), it.columns.clone())) else { return };
         let (row, field) = (self.editor.row_index(), self.focus.field.get());
         let column = field.as_deref().and_then(|field| self.column_of(field));
         let to_column = |at: usize| Some(columns.get(at).or(columns.last())?.name.clone());
         let (row, field) = match event.key().as_str() {
             "ArrowUp" => (row.saturating_sub(1), to_column(column.unwrap_or(0))),
-            "ArrowDown" => ((row + 1).min(rows.len().saturating_sub(1)), to_column(column.unwrap_or(0))),
+            "ArrowDown" => ((row + 1).min(rows.saturating_sub(1)), to_column(column.unwrap_or(0))),
             "ArrowLeft" => (row, to_column(column.unwrap_or(0).saturating_sub(1))),
             "ArrowRight" => (row, to_column(column.map_or(0, |at| at + 1))),
             "Home" => (row, to_column(0)),

@@ -1,49 +1,66 @@
 //! The Preview's title bar: the samples, the counts and the view.
 
-use fieldloom_assist::preview::Preview;
+use fieldloom_assist::whole_file::Tally;
 use leptos::html::Input;
 use leptos::prelude::*;
 
 use crate::browser::files;
-use crate::editor::{Editor, open_files};
+use crate::editor::{Editor, Listing, open_files};
 use crate::home::actions::DraftActions;
 use crate::ui::{Glyph, Icon, Menu, MenuItem, Segmented};
+use crate::whole_file::Progress;
 use crate::wording::{counted, file_size, number};
 
 #[component]
 pub fn Head(has_rows: Signal<bool>, is_pasting: RwSignal<bool>) -> impl IntoView {
     let editor: Editor = expect_context();
     let (results, has_sample) = (editor.results, move || editor.samples.read().active().is_some());
+    let list = move |listing| {
+        if (listing == Listing::Failures) != (results.listing.get() == Listing::Failures) {
+            results.failures.choose(None);
+            editor.selection.row.set(0);
+        }
+        results.listing.set(listing);
+    };
+    let is_running = move || matches!(results.check.progress(), Some(Progress::Running(_))).to_string();
+    let counts = move || results.check.checked.read().as_ref().map(|it| counts(&it.tally, &it.progress));
     view! {
         <header class="card-head">
             <h2>"Preview"</h2>
             <Show when=has_sample><SampleMenu is_pasting /></Show>
             <span class="spacer" />
             <Show when=move || has_rows.get()>
-                <p class="counts" role="status">{move || results.with(counts)}</p>
+                <p class="counts" role="status" aria-busy=is_running>{counts}</p>
                 <Segmented
                     label="View"
-                    options=vec![(false, "Table"), (true, "JSON")]
-                    is_on=move |json| results.with_json.get() == json
-                    on_press=move |json| results.with_json.set(json)
+                    options=vec![(Listing::FirstRows, "First 50"), (Listing::Failures, "Failures"), (Listing::Json, "JSON")]
+                    is_on=move |listing| results.listing.get() == listing
+                    on_press=list
                 />
             </Show>
+            {editor.export.view(editor, Signal::derive(move || has_rows.get() && !results.is_stale.get()))}
         </header>
     }
 }
 
-fn counts(preview: &Preview) -> impl IntoView + use<> {
-    let Preview { passed, failed, skipped, is_complete, .. } = *preview;
-    let extent = match (is_complete, passed + failed + skipped) {
-        (true, 1) => "1 row checked".into(),
-        (true, read) => format!("all {} checked", counted(read, "row")),
-        (false, read) => format!("in the first {}", counted(read, "row")),
+fn counts(tally: &Tally, progress: &Progress) -> impl IntoView + use<> {
+    let Tally { passed, failed, skipped, .. } = *tally;
+    let extent = match (progress, tally.read()) {
+        (Progress::Done, 1) => "1 row checked".into(),
+        (Progress::Done, read) => format!("all {} checked", counted(read, "row")),
+        (_, read) => format!("in the first {}", counted(read, "row")),
+    };
+    let bar = match *progress {
+        Progress::Running(percent) => {
+            Some(view! { <progress aria-label="Checking every row" max="100" value=percent /> })
+        }
+        _ => None,
     };
     view! {
         <span class="pass"><Icon glyph=Glyph::Check />{number(passed)}" pass"</span>" "
         <span class={if failed > 0 { "fail" } else { "muted" }}><Icon glyph=Glyph::Close />{number(failed)}" fail"</span>" "
         {(skipped > 0).then(|| view! { <span class="muted">{number(skipped)}" skipped"</span>" " })}
-        <span class="muted">{extent}</span>
+        <span class="muted">{extent}{bar}</span>
     }
 }
 

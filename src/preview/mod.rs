@@ -1,6 +1,7 @@
-//! The Preview pane: the first rows, why some fail, and the story of the selected cell.
+//! The Preview pane: the rows, why some fail, and the story of the selected cell.
 
 mod causes;
+mod failures;
 mod focus;
 mod grid;
 mod head;
@@ -11,6 +12,7 @@ mod paste;
 mod trace;
 
 use causes::Causes;
+use failures::{FailingRows, HaltNotice};
 use focus::Focus;
 use grid::Grid;
 use head::Head;
@@ -20,7 +22,7 @@ use obstacle::ObstacleNotice;
 use paste::PasteDialog;
 use trace::Trace;
 
-use crate::editor::{Editor, open_files};
+use crate::editor::{Editor, Listing, open_files};
 use crate::home::actions::DraftActions;
 use crate::ui::{Button, FileButton, Glyph, Icon, Look};
 use crate::yaml_pane::ProblemList;
@@ -95,6 +97,7 @@ pub fn PreviewPane() -> impl IntoView {
 #[component]
 fn Rows() -> impl IntoView {
     let results = expect_context::<Editor>().results;
+    let listing = Memo::new(move |_| results.listing.get());
     view! {
         <Show when=move || results.is_stale.get() fallback=|| view! { <ObstacleNotice class="banner" /> }>
             <div class="banner stale" role="status">
@@ -103,10 +106,15 @@ fn Rows() -> impl IntoView {
                 <ProblemList errors_only=true />
             </div>
         </Show>
+        <HaltNotice />
         <div class="preview-body">
             <Causes />
-            <Show when=move || results.with_json.get() fallback=Grid><JsonRows /></Show>
-            <Trace />
+            {move || match listing.get() {
+                Listing::FirstRows => view! { <Grid /> }.into_any(),
+                Listing::Failures => view! { <FailingRows /> }.into_any(),
+                Listing::Json => view! { <JsonRows /> }.into_any(),
+            }}
+            <Show when=move || listing.get() != Listing::Failures || results.page.read().is_some()><Trace /></Show>
         </div>
     }
 }

@@ -17,9 +17,9 @@ use crate::wording::{counted, number};
 #[component]
 pub fn Trace() -> impl IntoView {
     let (editor, focus): (Editor, Focus) = (expect_context(), expect_context());
-    let setup = move || Some(editor.results.shown.read().as_ref()?.setup().clone());
     let row_number = move || focus.row.read().as_ref().map(|row| row.number);
-    let explained = ask::live(move || Some(Explain { setup: setup()?, row: row_number()?, field: focus.field.get() }));
+    let explained =
+        ask::live(move || editor.selected_row().map(|(setup, row)| Explain { setup, row, field: focus.field.get() }));
     let explanation = Memo::new(move |_| explained.with(Clone::clone).flatten());
 
     let record = NodeRef::<Pre>::new();
@@ -48,7 +48,7 @@ pub fn Trace() -> impl IntoView {
     let keeping = RwSignal::new(None);
     let keep = move || {
         let seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
-        keeping.set(setup().zip(row_number()).zip(focus.field.get()).map(|((setup, row), field)| OfferTest {
+        keeping.set(editor.selected_row().zip(focus.field.get()).map(|((setup, row), field)| OfferTest {
             setup,
             row,
             field,
@@ -122,11 +122,13 @@ fn finding(editor: Editor, focus: Focus, finding: Finding) -> impl IntoView {
         }
         .into_any();
     }
-    let alike = editor
-        .results
-        .with(|preview| preview.causes.iter().find(|cause| is_of(cause, &finding)).map(|cause| cause.rows));
-    let others = alike.flatten().filter(|rows| *rows > 1).map(|rows| {
-        view! { <p class="muted">{counted(rows - 1, "other row")}{if rows == 2 { " fails" } else { " fail" }}" the same way."</p> }
-    });
+    let own = finding.clone();
+    let others = move || {
+        let rows =
+            editor.results.check.with(|tally| Some(tally.causes.iter().find(|it| is_of(&it.cause, &own))?.cause.rows));
+        rows.flatten().filter(|rows| *rows > 1).map(|rows| {
+            view! { <p class="muted">{counted(rows - 1, "other row")}{if rows == 2 { " fails" } else { " fail" }}" the same way."</p> }
+        })
+    };
     view! { <li><p class=class><Prose text=finding.message /></p>{others}</li> }.into_any()
 }

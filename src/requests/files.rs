@@ -1,5 +1,6 @@
 //! The user's files, which the worker reads a slice at a time.
 
+use std::cell::Cell;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use fieldloom_formats::Input;
@@ -20,11 +21,27 @@ pub struct FileRef {
 }
 
 /// The handles of the open files, by id. They travel with every request, and copy no bytes.
-pub struct Files(pub Map);
+pub struct Files {
+    handles: Map,
+    attached: Cell<Option<Uint8Array>>,
+}
 
 impl Files {
+    pub fn new(handles: Map) -> Self {
+        Self { handles, attached: Cell::default() }
+    }
+
+    /// Sends bytes beside the answer.
+    pub fn attach(&self, bytes: &[u8]) {
+        self.attached.set((!bytes.is_empty()).then(|| bytes.into()));
+    }
+
+    pub fn into_attached(self) -> Option<Uint8Array> {
+        self.attached.into_inner()
+    }
+
     pub fn input(&self, file: &FileRef) -> Input {
-        let handle = self.0.get(&file.id.into()).dyn_into().ok();
+        let handle = self.handles.get(&file.id.into()).dyn_into().ok();
         Input::file(BufReader::with_capacity(SMALLEST_READ, Slices { handle, size: file.size, position: 0 }))
     }
 }

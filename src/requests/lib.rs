@@ -1,7 +1,7 @@
 //! What the page may ask of the worker: whatever compiles a mapping or reads a file.
 //!
-//! A request is one file here and one name in the list below. The worker keeps nothing between requests, so one that
-//! dies can be replaced at any time.
+//! A request is one file here and one name in the list below. The editor's worker keeps nothing between requests, so
+//! one that dies can be replaced at any time.
 
 mod files;
 
@@ -47,6 +47,7 @@ mod mapper;
 mod start;
 mod trial;
 mod typing;
+mod whole_file;
 
 requests! {
     check::Check,
@@ -62,4 +63,7 @@ requests! {
     trial::OfferTest,
     typing::Complete,
     typing::HoverAt,
+    whole_file::CloseSession,
+    whole_file::OpenSession,
+    whole_file::ReadPiece,
 }

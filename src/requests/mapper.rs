@@ -61,6 +61,8 @@ pub struct DescribeRecords {
     pub file: FileRef,
     pub source: Data,
     pub records: Range<usize>,
+    /// A record to read in the file's place.
+    pub replayed: Option<fieldloom_engine::Reject>,
     pub today: String,
 }
 
@@ -68,7 +70,7 @@ impl Request for DescribeRecords {
     type Answer = Vec<Description>;
 
     fn answer(self, files: &Files) -> Self::Answer {
-        let read = |today| sample::rows(&self.source, files.input(&self.file), self.records, today);
+        let read = |today| sample::rows(&self.source, files.input(&self.file), self.replayed, self.records, today);
         self.today.parse().ok().and_then(read).unwrap_or_default()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fieldloom_assist::preview::{Explanation, Preview, Sources, TestOffer, Trial};
+use fieldloom_engine::Reject;
 use fieldloom_formats::Input;
 use serde::{Deserialize, Serialize};
 
@@ -13,11 +14,14 @@ use crate::{FileRef, Files, Request};
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub mapping: Arc<str>,
+    pub mapping_name: String,
     pub sample: FileRef,
     /// See [`Trial::pasted_columns`].
     pub pasted_columns: Option<Vec<String>>,
     pub links: BTreeMap<String, FileRef>,
     pub today: String,
+    /// See [`Trial::replayed`].
+    pub replayed: Option<Reject>,
 }
 
 struct Opened<'o>(&'o Setup, &'o Files);
@@ -33,11 +37,13 @@ impl Sources for Opened<'_> {
 }
 
 impl Setup {
-    fn run<T>(&self, files: &Files, run: impl FnOnce(Trial<'_>) -> Option<T>) -> Option<T> {
+    pub(crate) fn run<T>(&self, files: &Files, run: impl FnOnce(Trial<'_>) -> Option<T>) -> Option<T> {
         run(Trial {
             text: &self.mapping,
             today: self.today.parse().ok()?,
             sources: &Opened(self, files),
+            mapping_name: &self.mapping_name,
+            replayed: self.replayed.as_ref(),
             file_name: &self.sample.name,
             pasted_columns: self.pasted_columns.as_deref(),
         })

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 pub enum Glyph {
     Check,
     ChevronDown,
+    ChevronLeft,
     ChevronRight,
     Close,
     Contrast,
@@ -28,6 +29,7 @@ impl Glyph {
         match self {
             Self::Check => "M3.5 8.5l3 3 6-7",
             Self::ChevronDown => "M4.5 6.5l3.5 3.5 3.5-3.5",
+            Self::ChevronLeft => "M9.5 4.5l-3.5 3.5 3.5 3.5",
             Self::ChevronRight => "M6.5 4.5l3.5 3.5-3.5 3.5",
             Self::Close => "M4.5 4.5l7 7m0-7l-7 7",
             Self::Contrast => "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11v11M9.3 3v10M10.6 3.5v9M11.9 4.5v7",

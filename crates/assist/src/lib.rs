@@ -11,3 +11,4 @@ pub mod propose;
 pub mod sample;
 pub mod start;
 pub mod typing;
+pub mod whole_file;

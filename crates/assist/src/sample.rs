@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::ops::{ControlFlow, Range};
 
-use fieldloom_engine::{Compiled, Date, Facts, Job, Library, Mapping, Run};
+use fieldloom_engine::{Compiled, Date, Facts, Job, Library, Mapping, Reject, Run};
 use fieldloom_formats::{Description, Format, Input, Layout, ReadError, RecordChoice, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -33,11 +33,17 @@ pub(crate) fn describe(
     Ok(reader.layout())
 }
 
-/// Some of the records that the preview shows as rows, counted from 0.
-pub fn rows(source: &Data, input: Input, wanted: Range<usize>, today: Date) -> Option<Vec<Description>> {
+/// Some of the records that the preview shows as rows, counted from 0, or the one that is replayed.
+pub fn rows(
+    source: &Data,
+    input: Input,
+    replayed: Option<Reject>,
+    wanted: Range<usize>,
+    today: Date,
+) -> Option<Vec<Description>> {
     let mapping = compile(source).mapping?;
     let job = Job::without_links(&mapping, Facts::new(today)).ok()?;
-    let mut run = Run::open(&job, input).ok()?;
+    let mut run = replayed.map_or_else(|| Run::open(&job, input), |reject| Run::replay(&job, reject)).ok()?;
     let (mut found, mut index) = (Vec::new(), 0);
     for _ in 0..MOST_ADVANCES {
         let advance = run.advance(&mut |row| {

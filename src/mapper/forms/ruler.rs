@@ -42,6 +42,7 @@ fn ruler(source: Slot, fields: Slot) -> impl IntoView {
         let whole = Data::list([Data::map([("name", "line")])]);
         let source = source.data.get()?.with("fields", Some(whole)).with("where", None).with("groupBy", None);
         Some(DescribeRecords {
+            replayed: None,
             file: file.get()?,
             source: source.with("count", None),
             records: 0..LINES,

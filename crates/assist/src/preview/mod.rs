@@ -11,12 +11,15 @@ mod table;
 use std::ops::ControlFlow;
 
 pub use explain::{Explanation, Piece, Stage};
-use fieldloom_engine::{Advance, Cause, Date, Facts, Job, Library, Link, MappedRow, Mapping, Run, Summary, Warning};
+use fieldloom_engine::{
+    Advance, Cause, Date, Facts, Job, Library, Link, MappedRow, Mapping, Reject, Run, Summary, Warning,
+};
 use fieldloom_formats::{Input, Layout, ReadError};
 pub use keep::{KeptTest, TestOffer};
 pub use obstacle::{Obstacle, Remedy};
 use serde::{Deserialize, Serialize};
 pub use table::{Cell, Column, Finding, Row};
+pub(crate) use table::{clipped, columns};
 
 pub const SHOWN_ROWS: usize = 50;
 /// How far to look for rows that `where` keeps.
@@ -33,6 +36,9 @@ pub struct Trial<'t> {
     pub today: Date,
     pub sources: &'t dyn Sources,
     pub file_name: &'t str,
+    pub mapping_name: &'t str,
+    /// A record to run in the sample's place.
+    pub replayed: Option<&'t Reject>,
     /// If the sample is pasted text: the columns to read it by, should it have no header.
     pub pasted_columns: Option<&'t [String]>,
 }
@@ -44,6 +50,8 @@ pub struct Preview {
     pub column_names: Vec<String>,
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
+    /// How the output file's name ends.
+    pub output_extension: String,
     pub passed: u64,
     pub failed: u64,
     pub skipped: u64,
@@ -60,7 +68,11 @@ impl Trial<'_> {
     /// `None` if the mapping has errors. The rows' JSON is left empty unless asked for.
     pub fn preview(&self, with_json: bool) -> Option<Preview> {
         let mapping = compile(self.text)?;
-        let mut preview = Preview { columns: table::columns(&mapping.targets()), ..Preview::default() };
+        let mut preview = Preview {
+            columns: columns(&mapping.targets()),
+            output_extension: mapping.output_extension().into(),
+            ..Preview::default()
+        };
         if let Some(link) = mapping.links().find(|link| self.sources.link(&link.name).is_none()) {
             return Some(Preview { obstacle: Some(Obstacle::missing(link)), ..preview });
         }
@@ -102,17 +114,22 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn job<'m>(&self, mapping: &'m Mapping) -> Result<Job<'m>, ReadError> {
-        let facts = Facts { file_name: self.file_name.into(), ..Facts::new(self.today) };
+    pub(crate) fn job<'m>(&self, mapping: &'m Mapping) -> Result<Job<'m>, ReadError> {
+        let facts = Facts {
+            file_name: self.file_name.into(),
+            mapping_name: self.mapping_name.into(),
+            ..Facts::new(self.today)
+        };
         let open = |link: &Link| self.sources.link(&link.name).ok_or_else(|| ReadError::new("it is not open"));
         Job::new(mapping, facts, open)
     }
 
     /// The run, and whether it reads bare rows that were pasted.
-    fn open<'j>(&self, job: &'j Job<'j>) -> Result<(Run<'j>, bool), ReadError> {
-        match self.pasted_columns {
-            Some(columns) => pasted::open(job, self.sources.sample(), columns),
-            None => Ok((Run::open(job, self.sources.sample())?, false)),
+    pub(crate) fn open<'j>(&self, job: &'j Job<'j>) -> Result<(Run<'j>, bool), ReadError> {
+        match (self.replayed, self.pasted_columns) {
+            (Some(reject), _) => Ok((Run::replay(job, reject.clone())?, false)),
+            (None, Some(columns)) => pasted::open(job, self.sources.sample(), columns),
+            (None, None) => Ok((Run::open(job, self.sources.sample())?, false)),
         }
     }
 
@@ -138,7 +155,7 @@ impl Preview {
     }
 }
 
-fn compile(text: &str) -> Option<Mapping> {
+pub(crate) fn compile(text: &str) -> Option<Mapping> {
     Mapping::compile(text, &Library::default()).mapping
 }
 

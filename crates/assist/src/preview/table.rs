@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::vec;
 
-use fieldloom_engine::{Failure, MappedRow, Value};
+use fieldloom_engine::{Failure, MappedRow, Reject, Value};
 use serde::{Deserialize, Serialize};
 
 /// The trace shows a longer value whole.
@@ -43,9 +43,15 @@ pub struct Row {
     /// The failures, then the warnings.
     pub findings: Vec<Finding>,
     pub json: String,
+    /// For a row from anywhere in the file: what it takes to run it again.
+    pub reject: Option<Reject>,
 }
 
-pub(super) fn columns(targets: &[String]) -> Vec<Column> {
+pub(crate) fn clipped(text: &str) -> String {
+    text.char_indices().nth(LONGEST_CELL).map_or_else(|| text.into(), |(cut, _)| format!("{}…", &text[..cut]))
+}
+
+pub(crate) fn columns(targets: &[String]) -> Vec<Column> {
     let mut top = Vec::new();
     targets.iter().for_each(|target| add_column(&mut top, target));
     top
@@ -60,7 +66,7 @@ fn add_column(columns: &mut Vec<Column>, target: &str) {
 }
 
 impl Row {
-    pub(super) fn new(row: &MappedRow<'_>, columns: &[Column], with_json: bool) -> Self {
+    pub(crate) fn new(row: &MappedRow<'_>, columns: &[Column], with_json: bool) -> Self {
         let mut values = Values { written: row.fields().into_iter().peekable(), failures: row.failures };
         let finding = |failure: &Failure<'_>, is_warning| Finding {
             field: failure.field.clone(),
@@ -75,6 +81,7 @@ impl Row {
             cells: values.cells(columns, ""),
             findings: row.failures.iter().map(|failure| finding(failure, false)).chain(warnings).collect(),
             json: if with_json { indent(&row.to_json()) } else { String::new() },
+            reject: None,
         }
     }
 
@@ -120,15 +127,12 @@ impl Values<'_> {
     fn leaf(&mut self, column: &Column, prefix: &str) -> Cell {
         let is_its = |field: &str| field.strip_prefix(prefix) == Some(&column.name);
         let failure = self.failures.iter().find(|failure| failure.field.as_deref().is_some_and(is_its));
-        let mut text = match self.written.next_if(|(field, _)| is_its(field)) {
+        let text = match self.written.next_if(|(field, _)| is_its(field)) {
             Some((_, Value::Null)) => return Cell::Null,
             Some((_, value)) => value.to_string(),
             None => failure.map(|failure| failure.fault.value().into()).unwrap_or_default(),
         };
-        if text.len() > LONGEST_CELL {
-            text.replace_range(text.floor_char_boundary(LONGEST_CELL).., "…");
-        }
-        if text.is_empty() { Cell::Absent } else { Cell::Text(text) }
+        if text.is_empty() { Cell::Absent } else { Cell::Text(clipped(&text)) }
     }
 
     /// The items up to the last that has a value or a failure.

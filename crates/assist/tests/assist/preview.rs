@@ -42,7 +42,15 @@ impl Sources for Sample {
 
 fn trial(text: &str, sample: impl AsRef<[u8]>) -> Trial<'_> {
     let sources = Box::leak(Box::new(Sample(sample.as_ref().to_vec())));
-    Trial { text, today: "2027-01-02".parse().unwrap(), sources, file_name: "sample.csv", pasted_columns: None }
+    Trial {
+        text,
+        today: "2027-01-02".parse().unwrap(),
+        sources,
+        file_name: "sample.csv",
+        mapping_name: "draft",
+        replayed: None,
+        pasted_columns: None,
+    }
 }
 
 fn preview(text: &str, sample: impl AsRef<[u8]>) -> Preview {

@@ -86,6 +86,11 @@ impl<'m> Failure<'m> {
         &self.site.span
     }
 
+    /// The field as a [`crate::Cause`] names it, with `[*]` for the items of an `each`.
+    pub fn cause_field(&self) -> Option<&'m str> {
+        self.site.field.as_deref()
+    }
+
     /// What failures of this kind have in common. It holds nothing from the file.
     pub fn cause(&self) -> &'m str {
         self.site.message.as_deref().unwrap_or(self.fault.cause())

@@ -45,6 +45,11 @@ impl<'r> MappedRow<'r> {
         fields
     }
 
+    /// Calls `visit` with each value of one of [`crate::Mapping::targets`].
+    pub fn each_value(&self, target: &str, visit: &mut dyn FnMut(&Value<'r>)) {
+        visit_values(&self.job.mapping.level, self.slots, target, visit);
+    }
+
     pub fn to_reject(&self) -> Reject {
         let failure = |failure: &Failure<'_>| RejectedField {
             field: failure.field.clone(),
@@ -103,6 +108,20 @@ impl<'r> MappedRow<'r> {
 
     pub fn format(&self) -> Format {
         self.columns.format
+    }
+}
+
+fn visit_values<'r>(level: &Level, slots: &[Value<'r>], path: &str, visit: &mut dyn FnMut(&Value<'r>)) {
+    for (target, value) in level.targets.iter().zip(slots) {
+        let Some(rest) = path.strip_prefix(target.path.as_str()) else { continue };
+        for item in value.items().iter().filter(|item| item.is_written()) {
+            match (item, &target.items, rest.strip_prefix("[*].")) {
+                (Value::Item(slots), Some(inner), Some(rest)) => visit_values(inner, slots, rest, visit),
+                (Value::Item(_) | Value::Null, ..) => {}
+                _ if rest.is_empty() => visit(item),
+                _ => {}
+            }
+        }
     }
 }
 

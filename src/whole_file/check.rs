@@ -1,0 +1,90 @@
+//! Checks every row, once the first ones are shown, and again after each edit.
+
+use std::sync::Arc;
+
+use fieldloom_assist::whole_file::{Bookmark, Purpose, Tally};
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use requests::Setup;
+
+use super::scan::{Halt, Progress, Scan, spawn_here};
+use crate::ask::WORKER_STOPPED;
+use crate::editor::Shown;
+use crate::ui::Toasts;
+
+/// After an edit, the check waits this many milliseconds for the next keystroke.
+const PAUSE: u32 = 150;
+
+/// The counts so far. They start as those of the first rows.
+#[derive(Clone, PartialEq)]
+pub struct Checked {
+    pub setup: Arc<Setup>,
+    pub tally: Tally,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Copy)]
+pub struct WholeCheck {
+    /// `None` while there are no rows to show.
+    pub checked: ReadSignal<Option<Checked>>,
+    again: Trigger,
+}
+
+impl WholeCheck {
+    pub fn new(shown: Memo<Option<Shown>>) -> Self {
+        let toasts: Toasts = expect_context();
+        let start = Memo::new(move |_| {
+            let shown = shown.get()?;
+            let preview = shown.preview().filter(|preview| !preview.rows.is_empty() && !preview.columns.is_empty())?;
+            let progress = if preview.is_complete { Progress::Done } else { Progress::Running(0) };
+            Some(Checked { setup: Arc::new(shown.setup().clone()), tally: preview.into(), progress })
+        });
+        let ((checked, show), again) = (signal(None::<Checked>), Trigger::new());
+        Effect::new(move || {
+            again.track();
+            let last_sample = checked.read_untracked().as_ref().map(|last| last.setup.sample.id);
+            show.set(start.get());
+            let Some(start) = start.get() else { return };
+            spawn_here(async move {
+                if last_sample == Some(start.setup.sample.id) {
+                    TimeoutFuture::new(PAUSE).await;
+                }
+                let mut ending = check(&start, show).await;
+                if ending == Err(Halt::WorkerStopped) {
+                    toasts.error(WORKER_STOPPED);
+                    ending = check(&start, show).await;
+                }
+                show.update(|checked| _ = checked.as_mut().map(|checked| checked.progress = ending.into()));
+            });
+        });
+        Self { checked, again }
+    }
+
+    pub fn with<T>(self, read: impl FnOnce(&Tally) -> T) -> Option<T> {
+        self.checked.read().as_ref().map(|checked| read(&checked.tally))
+    }
+
+    pub fn progress(self) -> Option<Progress> {
+        self.checked.read().as_ref().map(|checked| checked.progress.clone())
+    }
+
+    pub fn retry(self) {
+        self.again.notify();
+    }
+}
+
+async fn check(start: &Checked, show: WriteSignal<Option<Checked>>) -> Result<(), Halt> {
+    let mut scan = Scan::open((*start.setup).clone(), Purpose::Check, Bookmark::default()).await?;
+    let mut tally = Tally::default();
+    while let Some((accepted, _)) = scan.next().await? {
+        tally.add(accepted, scan.schedule.summary());
+        let progress = match scan.schedule.ending() {
+            Some(ending) => Some(ending.clone().map_err(Halt::File).into()),
+            None => scan.progress_to_show().filter(|_| tally.read() > start.tally.read()),
+        };
+        if let Some(progress) = progress {
+            show.set(Some(Checked { setup: start.setup.clone(), tally: tally.clone(), progress }));
+        }
+    }
+    Ok(())
+}

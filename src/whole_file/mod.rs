@@ -1,0 +1,16 @@
+//! What is done over every row of the sample, by a pool of workers: the check, the failing rows, profiles and exports.
+
+mod check;
+mod crew;
+mod export;
+mod failures;
+mod profile;
+mod save;
+mod scan;
+
+pub use check::WholeCheck;
+pub use crew::warm_up;
+pub use export::Export;
+pub use failures::{Failures, Page};
+pub use profile::Profiled;
+pub use scan::{Halt, Progress};
