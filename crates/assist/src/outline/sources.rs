@@ -145,7 +145,8 @@ fn add_tree(rows: &mut Vec<SourceRow>, fields: Vec<&Arc<SourceField>>, trail: &[
 
 fn wraps_records(path: &str) -> bool {
     const SEGMENTS: [&str; 10] = ["ISA", "GS", "ST", "BGN", "BHT", "SE", "FHS", "BHS", "MSH", "EVN"];
-    path.split_once(['-', '[']).is_some_and(|(segment, _)| SEGMENTS.contains(&segment))
+    let is_narrative = matches!(path, "text.status" | "text.div") || path.starts_with("meta.");
+    is_narrative || path.split_once(['-', '[']).is_some_and(|(segment, _)| SEGMENTS.contains(&segment))
 }
 
 /// Paths of these formats lead down from where they start, so one inside an `each` has to climb out of it.
