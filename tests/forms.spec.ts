@@ -165,6 +165,7 @@ test("what no form can draw is shown as written, and outlasts an edit beside it"
 
 test("a target with no schema takes new fields", async ({ page }) => {
   await openDraft(page, "target: {title: person}\n", SAMPLE);
+  await page.getByLabel("New target field").click();
   await page.getByLabel("New target field").fill("who.name");
   await page.keyboard.press("Enter");
   await map(page, "name", "who.name");

@@ -110,6 +110,7 @@ test("the keyboard alone maps, transforms, reorders, checks and removes", async 
     await page.keyboard.type(words.slice(1));
     await page.keyboard.press("Enter");
   };
+  await expect(pane(page, "Visual")).toHaveAttribute("aria-busy", "false");
   await source(page, "member_id").focus();
   await page.keyboard.press("Enter");
   await page.keyboard.type("external");

@@ -29,7 +29,9 @@ export async function drag(page: Page, from: Locator, to: Locator) {
 
 /** Finds a source by name or value, and drags it onto a target. */
 export async function map(page: Page, from: string, to: string) {
-  await page.getByRole("searchbox", { name: "Search names and values" }).fill(from);
+  const search = page.getByRole("searchbox", { name: "Search names and values" });
+  await search.click();
+  await search.fill(from);
   await drag(page, page.locator("[data-source]:not(.heading)").first(), target(page, to));
 }
 

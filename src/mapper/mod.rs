@@ -27,13 +27,13 @@ pub fn Mapper() -> impl IntoView {
     let is_behind = state.editor.is_broken;
     let drag_layer = drag::layer(state);
     view! {
-        <section class="mapper" aria-label="Visual" class:dragging=move || state.drag.read().is_some()>
+        <section class="mapper" aria-label="Visual" aria-busy=move || state.is_starting.get().to_string() class:dragging=move || state.drag.read().is_some()>
             <Show when=move || is_behind.get()>
                 <p class="mapper-stale" role="status">
                     "The YAML has a syntax error, so this shows its last good state. Mend it, or undo, to go on."
                 </p>
             </Show>
-            <div class="mapper-lists" inert=is_behind>
+            <div class="mapper-lists" inert=move || is_behind.get() || state.is_starting.get()>
                 {source_list::view(state)}
                 {wires::view(state)}
                 {target_list::view(state)}

@@ -58,6 +58,8 @@ pub struct State {
     pub editor: Editor,
     pub outline: Memo<Arc<Outline>>,
     pub catalog: Memo<Arc<Catalog>>,
+    /// Pickers and forms have nothing to offer until the worker has sent the catalog.
+    pub is_starting: ReadSignal<bool>,
     pub entity: Memo<Entity>,
     pub file: Memo<Option<FileRef>>,
     /// The mapping's `source` section.
@@ -108,6 +110,7 @@ impl State {
             editor,
             outline,
             catalog: Memo::new(move |_| declarations.with(Arc::clone).unwrap_or_default()),
+            is_starting: declarations.is_waiting,
             entity,
             file,
             reading,

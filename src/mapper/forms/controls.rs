@@ -166,3 +166,21 @@ pub fn words(name: &str) -> String {
             .collect(),
     }
 }
+
+/// A box for rows copied from elsewhere. It empties once `take` accepts its text.
+pub fn paste_box(
+    label: &'static str,
+    action: &'static str,
+    take: impl Fn(&str) -> Result<(), String> + 'static,
+) -> AnyView {
+    let (pasted, problem) = (RwSignal::new(String::new()), RwSignal::new(None));
+    let on_press = move || problem.set(take(&pasted.get()).map(|()| pasted.set(String::new())).err());
+    view! {
+        <div class="paste-box">
+            <textarea class="input mono" aria-label=label placeholder=label spellcheck="false" bind:value=pasted />
+            <Button disabled=Signal::derive(move || pasted.read().trim().is_empty()) on_press>{action}</Button>
+        </div>
+        <p class="fail" role="alert" hidden=move || problem.read().is_none()>{problem}</p>
+    }
+    .into_any()
+}

@@ -4,10 +4,10 @@ use fieldloom_assist::edit::{Change, Data, Path};
 use leptos::prelude::*;
 
 use super::Draft;
-use super::controls::{as_text, input, options, own_words, select};
+use super::controls::{as_text, input, options, own_words, paste_box, select};
 use super::slot::Slot;
 use crate::ask;
-use crate::ui::{Button, Glyph, IconButton};
+use crate::ui::{Glyph, IconButton};
 use crate::wording::{counted, number};
 
 const MOST_DRAWN: usize = 200;
@@ -64,7 +64,7 @@ pub fn view(name: Slot, step: Path, allowed: Vec<String>) -> AnyView {
                 </table>
             </div>
             {status}
-            {paste_box(table, added)}
+            {more_codes(table, added)}
         </div>
     }
     .into_any()
@@ -110,11 +110,10 @@ fn entry(table: Slot, code: String, count: Signal<Option<String>>, allowed: &[St
     .into_any()
 }
 
-fn paste_box(table: Slot, added: RwSignal<Vec<String>>) -> impl IntoView {
-    let pasted = RwSignal::new(String::new());
-    let add = move || {
+fn more_codes(table: Slot, added: RwSignal<Vec<String>>) -> AnyView {
+    paste_box("More codes: type one, or paste two columns from a spreadsheet", "Add codes", move |text| {
         let mut entries = table.now().entries().to_vec();
-        for (code, result) in fieldloom_assist::columns::pairs(&std::mem::take(&mut *pasted.write())) {
+        for (code, result) in fieldloom_assist::columns::pairs(text) {
             match (entries.iter_mut().find(|(key, _)| *key == code), result) {
                 (_, None) => added.write().push(code),
                 (Some(entry), Some(result)) => entry.1 = result.into(),
@@ -122,12 +121,6 @@ fn paste_box(table: Slot, added: RwSignal<Vec<String>>) -> impl IntoView {
             }
         }
         table.set(Data::Map(entries));
-    };
-    let label = "More codes: type one, or paste two columns from a spreadsheet";
-    view! {
-        <div class="paste-box">
-            <textarea class="input mono" aria-label=label placeholder=label spellcheck="false" bind:value=pasted />
-            <Button disabled=Signal::derive(move || pasted.read().trim().is_empty()) on_press=add>"Add codes"</Button>
-        </div>
-    }
+        Ok(())
+    })
 }

@@ -9,11 +9,10 @@ use web_sys::MouseEvent;
 
 use super::Draft;
 use super::conditions::condition;
-use super::controls::{as_text, as_value, input, repeated};
+use super::controls::{as_text, as_value, input, paste_box, repeated};
 use super::slot::Slot;
 use crate::ask;
 use crate::browser::today;
-use crate::ui::Button;
 
 const LINES: usize = 6;
 const MOST_CHARACTERS: usize = 5000;
@@ -32,8 +31,11 @@ pub fn view(source: Slot) -> AnyView {
         }
         .into_any()
     };
+    let take = move |text: &str| from_table(text).map(|read| fields.set(Data::List(read)));
+    let pasted = paste_box("Or paste a layout table: name, start, and width or end", "Use this layout", take);
     let additions = vec![("Add a field".into(), Data::map([("name", "")]))];
-    view! { {ruler(source, fields)} <div class="columns">{repeated(fields, "field", additions, field)}</div> {paste_box(fields)} }.into_any()
+    view! { {ruler(source, fields)} <div class="columns">{repeated(fields, "field", additions, field)}</div> {pasted} }
+        .into_any()
 }
 
 fn ruler(source: Slot, fields: Slot) -> impl IntoView {
@@ -99,18 +101,5 @@ fn ruler(source: Slot, fields: Slot) -> impl IntoView {
                 <pre>{move || lines.read().join("\n")}</pre>
             </div>
         </div>
-    }
-}
-
-fn paste_box(fields: Slot) -> impl IntoView {
-    let (pasted, problem) = (RwSignal::new(String::new()), RwSignal::new(None));
-    let read = move || problem.set(from_table(&pasted.read()).map(|read| fields.set(Data::List(read))).err());
-    let label = "Or paste a layout table: name, start, and width or end";
-    view! {
-        <div class="paste-box">
-            <textarea class="input mono" aria-label=label placeholder=label spellcheck="false" bind:value=pasted />
-            <Button disabled=Signal::derive(move || pasted.read().trim().is_empty()) on_press=read>"Use this layout"</Button>
-        </div>
-        <p class="fail" role="alert" hidden=move || problem.read().is_none()>{problem}</p>
     }
 }
