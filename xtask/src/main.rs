@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, serves and tests Fieldloom, installing what each needs.
 
+mod bench;
 mod shell;
 mod tools;
 
@@ -12,13 +13,14 @@ use crate::shell::Shell;
 const USAGE: &str = "\
 cargo xtask <task>
 
-  serve [TRUNK ARGS]         build the optimised app and serve it on localhost
-  dist                       write the optimised static site to dist/
-  test                       run every test, native and in the browser
-  lint                       check formatting, lints and types
-  build                      write a development build to dist/, quickly
-  journeys [PLAYWRIGHT ARGS] run browser tests against what is in dist/
-  web COMMAND...             run a command with the browser toolchain, as in `web cargo clippy`
+  serve [TRUNK ARGS]          build the optimised app and serve it on localhost
+  dist                        write the optimised static site to dist/
+  test                        run every test, native and in the browser
+  lint                        check formatting, lints and types
+  build                       write a development build to dist/, quickly
+  journeys [PLAYWRIGHT ARGS]  run browser tests against what is in dist/
+  bench [ROW...] [--no-build] time the optimised builds against their peers
+  web COMMAND...              run a command with the browser toolchain, as in `web cargo clippy`
 
 Tools are installed into .tools/, or the folder named by FIELDLOOM_TOOLS.";
 
@@ -36,6 +38,7 @@ fn run() -> Result<()> {
         ["lint"] => lint(),
         ["build"] => tools::web()?.run("trunk", &["build"]),
         ["journeys", rest @ ..] => journeys(rest),
+        ["bench", rest @ ..] => bench::run(rest),
         ["web", program, rest @ ..] => tools::web()?.run(program, rest),
         _ => bail!("{USAGE}"),
     }

@@ -19,7 +19,7 @@ fn folder(name: &str) -> PathBuf {
 /// A shell in which cargo and Trunk build for the browser.
 pub fn web() -> Result<Shell> {
     let mut shell = Shell::new();
-    node_packages(&shell)?;
+    node_packages(&shell, ".")?;
     let has_target = Path::new(&shell.read("rustc", &["--print", "target-libdir", "--target", TARGET])).is_dir();
     if !has_target && shell.has("micromamba") {
         let packages = [
@@ -47,7 +47,7 @@ pub fn web() -> Result<Shell> {
 /// A shell in which Playwright finds a Chromium.
 pub fn browser() -> Result<Shell> {
     let mut shell = Shell::new();
-    node_packages(&shell)?;
+    node_packages(&shell, ".")?;
     let find =
         |shell: &Shell| ["chromium", "chromium-browser", "google-chrome"].iter().find_map(|name| shell.find(name));
     if find(&shell).is_none() && can_use_apt(&shell) {
@@ -60,6 +60,21 @@ pub fn browser() -> Result<Shell> {
             shell.run("npx", &["playwright", "install", "chromium"])?;
         }
     }
+    Ok(shell)
+}
+
+/// A shell with a browser and the benchmark's peers, which nothing else needs.
+pub fn peers() -> Result<Shell> {
+    let mut shell = browser()?;
+    node_packages(&shell, "bench/peers")?;
+    let environment = folder("peers");
+    let python = environment.join("bin/python");
+    if !python.exists() {
+        shell.run("python3", &["-m", "venv", &environment.to_string_lossy()])?;
+    }
+    let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"];
+    shell.run(&python.to_string_lossy(), &[&install[..], &["bench/peers/requirements.txt"]].concat())?;
+    shell.set("PEERS_PYTHON", python);
     Ok(shell)
 }
 
@@ -93,11 +108,13 @@ fn debian_postgres() -> Option<PathBuf> {
     fs::read_dir("/usr/lib/postgresql").ok()?.flatten().map(|version| version.path().join("bin")).max()
 }
 
-fn node_packages(shell: &Shell) -> Result<()> {
-    let wanted = fs::read(root().join("package-lock.json"))?;
-    let installed = root().join("node_modules/.installed-lock.json");
+fn node_packages(shell: &Shell, folder: &str) -> Result<()> {
+    let wanted = fs::read(root().join(folder).join("package-lock.json"))?;
+    let installed = root().join(folder).join("node_modules/.installed-lock.json");
     if fs::read(&installed).ok().as_ref() != Some(&wanted) {
-        shell.run("npm", &["ci", "--ignore-scripts"]).context("Fieldloom needs Node.js 20 or later")?;
+        shell
+            .run("npm", &["ci", "--ignore-scripts", "--prefix", folder])
+            .context("Fieldloom needs Node.js 20 or later")?;
         fs::write(installed, wanted)?;
     }
     Ok(())
