@@ -34,7 +34,7 @@ pub fn FailingRows() -> impl IntoView {
         .into_any(),
         None => view! { <strong>"All failing rows"</strong> }.into_any(),
     };
-    let nothing = move || match failures.page.read().as_ref().map(|page| &page.progress) {
+    let nothing = move || match failures.progress() {
         Some(Progress::Done) if results.check.progress() == Some(Progress::Done) => "No row fails.".into(),
         Some(Progress::Done) => "None of the rows that were read fails.".into(),
         Some(Progress::Halted(halt)) => sentence(&halt.message()),

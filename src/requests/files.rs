@@ -1,7 +1,8 @@
 //! The user's files, which the worker reads a slice at a time.
 
 use std::cell::Cell;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 
 use fieldloom_formats::Input;
 use js_sys::{Map, Uint8Array};
@@ -10,7 +11,22 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{File, FileReaderSync};
 
 /// Each read is a round trip to the browser's process, so small ones are joined.
-const SMALLEST_READ: usize = 256 * 1024;
+const SMALLEST_READ: u64 = 256 << 10;
+const LARGEST_READ: u64 = 4 << 20;
+/// Enough for the record that a piece ends in, nearly always.
+const OVERRUN: u64 = 32 << 10;
+
+thread_local! {
+    static PIECE_END: Cell<Option<u64>> = const { Cell::new(None) };
+}
+
+/// Runs `read`, which will go about as far as the byte `end`, so that one round trip can fetch it all.
+pub(crate) fn reading_up_to<T>(end: Option<u64>, read: impl FnOnce() -> T) -> T {
+    PIECE_END.set(end);
+    let outcome = read();
+    PIECE_END.set(None);
+    outcome
+}
 
 /// Names an open file in a request.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,7 +58,7 @@ impl Files {
 
     pub fn input(&self, file: &FileRef) -> Input {
         let handle = self.handles.get(&file.id.into()).dyn_into().ok();
-        Input::file(BufReader::with_capacity(SMALLEST_READ, Slices { handle, size: file.size, position: 0 }))
+        Input::file(Slices { handle, size: file.size, position: 0, held: 0..0, bytes: Uint8Array::new_with_length(0) })
     }
 }
 
@@ -50,27 +66,57 @@ struct Slices {
     handle: Option<File>,
     size: u64,
     position: u64,
+    /// The part of the file that `bytes` holds. It stays outside the module's memory, which saves a copy.
+    held: Range<u64>,
+    bytes: Uint8Array,
 }
 
 impl Slices {
-    fn up_to(&self, end: u64) -> Result<Uint8Array, JsValue> {
+    fn fetch(&mut self) -> Result<(), JsValue> {
+        let length = match PIECE_END.get().and_then(|end| end.checked_sub(self.position)) {
+            Some(left) => left.min(LARGEST_READ) + OVERRUN,
+            None if self.position == self.held.end => {
+                (2 * (self.held.end - self.held.start)).clamp(SMALLEST_READ, LARGEST_READ)
+            }
+            None => SMALLEST_READ,
+        };
+        let wanted = self.position..self.size.min(self.position + length);
+        self.release();
         let handle = self.handle.as_ref().ok_or(JsValue::NULL)?;
-        let slice = handle.slice_with_f64_and_f64(self.position as f64, end as f64)?;
-        Ok(Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into()))
+        let slice = handle.slice_with_f64_and_f64(wanted.start as f64, wanted.end as f64)?;
+        self.bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
+        if u64::from(self.bytes.length()) != wanted.end - wanted.start {
+            return Err(JsValue::NULL);
+        }
+        self.held = wanted;
+        Ok(())
+    }
+
+    /// Left to the garbage collector, slices would pile up.
+    fn release(&mut self) {
+        self.held = 0..0;
+        _ = self.bytes.buffer().transfer_with_length(0);
+    }
+}
+
+impl Drop for Slices {
+    fn drop(&mut self) {
+        self.release();
     }
 }
 
 impl Read for Slices {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.size.saturating_sub(self.position).min(buffer.len() as u64);
-        if length == 0 {
+        if self.position >= self.size {
             return Ok(0);
         }
-        let bytes = self.up_to(self.position + length).ok().filter(|bytes| u64::from(bytes.length()) == length);
-        let bytes =
-            bytes.ok_or_else(|| io::Error::other("it has changed or moved since it was opened; open it again"))?;
-        bytes.copy_to(&mut buffer[..length as usize]);
-        self.position += length;
+        if !self.held.contains(&self.position) {
+            self.fetch().map_err(|_| io::Error::other("it has changed or moved since it was opened; open it again"))?;
+        }
+        let length = (self.held.end - self.position).min(buffer.len() as u64) as u32;
+        let start = (self.position - self.held.start) as u32;
+        self.bytes.subarray(start, start + length).copy_to(&mut buffer[..length as usize]);
+        self.position += u64::from(length);
         Ok(length as usize)
     }
 }

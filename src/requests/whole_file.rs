@@ -7,6 +7,7 @@ use fieldloom_engine::Ledger;
 use fieldloom_formats::ReadError;
 use serde::{Deserialize, Serialize};
 
+use crate::files::reading_up_to;
 use crate::{Files, Request, Setup};
 
 thread_local! {
@@ -36,7 +37,8 @@ impl Request for ReadPiece {
     type Answer = Result<Piece, ReadError>;
 
     fn answer(self, files: &Files) -> Self::Answer {
-        let (piece, bytes) = with_session(|session| session.read(self.0))?;
+        let end = self.0.range.as_ref().map(|(_, end)| *end);
+        let (piece, bytes) = reading_up_to(end, || with_session(|session| session.read(self.0)))?;
         files.attach(&bytes);
         Ok(piece)
     }

@@ -109,6 +109,12 @@ impl Failures {
         page.next.is_some() || is_counted && page.before + page.preview.rows.len() as u64 >= self.total()
     }
 
+    /// Of the search for the current page, unless that is still one of an earlier mapping or sample.
+    pub fn progress(self) -> Option<Progress> {
+        let page = self.page.get()?;
+        (page.setup == self.check.checked.read().as_ref()?.setup).then(|| page.progress.clone())
+    }
+
     /// Of the rows that the check has come to.
     pub fn total(self) -> u64 {
         let total = self.check.with(|tally| match self.cause.read().as_ref() {

@@ -8,3 +8,4 @@ mod outline;
 mod preview;
 mod propose;
 mod typing;
+mod whole_file;

@@ -40,7 +40,7 @@ impl Sources for Sample {
     }
 }
 
-fn trial(text: &str, sample: impl AsRef<[u8]>) -> Trial<'_> {
+pub fn trial(text: &str, sample: impl AsRef<[u8]>) -> Trial<'_> {
     let sources = Box::leak(Box::new(Sample(sample.as_ref().to_vec())));
     Trial {
         text,
