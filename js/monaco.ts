@@ -43,7 +43,7 @@ await Promise.all([
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   acceptSuggestionOnEnter: "smart",
-  ariaLabel: "Mapping YAML",
+  ariaLabel: "Mapping YAML. Tab indents; F6 goes to the next pane.",
   automaticLayout: true,
   fixedOverflowWidgets: true,
   fontFamily: "var(--mono)",

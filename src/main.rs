@@ -6,6 +6,7 @@ mod drafts;
 mod editor;
 mod home;
 mod mapper;
+mod palette;
 mod preview;
 mod route;
 mod samples;
@@ -23,7 +24,7 @@ use crate::home::HomePage;
 use crate::route::Route;
 use crate::samples::SampleShelf;
 use crate::theme::Theme;
-use crate::ui::Toasts;
+use crate::ui::{Commands, Toasts};
 
 fn main() {
     console_error_panic_hook::set_once();
@@ -34,6 +35,7 @@ fn main() {
 fn App() -> impl IntoView {
     let toasts = Toasts::new();
     provide_context(toasts);
+    provide_context(Commands::new());
     provide_context(Drafts::new());
     provide_context(SampleShelf::new());
     provide_context(Theme::new());

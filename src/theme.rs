@@ -4,7 +4,7 @@ use gloo::events::EventListener;
 use leptos::prelude::*;
 
 use crate::browser::storage::preference;
-use crate::ui::{Glyph, IconButton};
+use crate::ui::{Commands, Glyph, IconButton, Topic};
 
 #[derive(Clone, Copy)]
 pub struct Theme {
@@ -32,6 +32,11 @@ impl Theme {
 #[component]
 pub fn ThemeButton() -> impl IntoView {
     let Theme { chosen_dark, is_dark } = expect_context();
+    Commands::offer(move || {
+        let themes = [("Light theme", Some(false)), ("Dark theme", Some(true)), ("Theme of the system", None)];
+        let others = themes.into_iter().filter(|(_, dark)| *dark != chosen_dark.get());
+        others.map(|(label, dark)| Topic::View.command(label, move || chosen_dark.set(dark))).collect()
+    });
     view! {
         <IconButton
             glyph=Glyph::Contrast

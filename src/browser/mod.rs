@@ -4,7 +4,7 @@ pub mod files;
 pub mod lock;
 pub mod storage;
 
-use gloo::events::{EventListener, EventListenerOptions};
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::Closure;
@@ -12,7 +12,21 @@ use web_sys::{Element, Event, EventTarget, HtmlElement, ResizeObserver, ScrollIn
 
 /// Listens for as long as the current component lives.
 pub fn listen<E: JsCast>(target: &EventTarget, event: &'static str, handler: impl Fn(&E) + 'static) {
-    let options = EventListenerOptions::enable_prevent_default();
+    listen_in(EventListenerPhase::Bubble, target, event, handler);
+}
+
+/// As [`listen`], but before the elements inside hear of it.
+pub fn listen_first<E: JsCast>(target: &EventTarget, event: &'static str, handler: impl Fn(&E) + 'static) {
+    listen_in(EventListenerPhase::Capture, target, event, handler);
+}
+
+fn listen_in<E: JsCast>(
+    phase: EventListenerPhase,
+    target: &EventTarget,
+    event: &'static str,
+    handler: impl Fn(&E) + 'static,
+) {
+    let options = EventListenerOptions { phase, passive: false };
     let listener = EventListener::new_with_options(target, event, options, move |event| handler(event.unchecked_ref()));
     StoredValue::new_local(listener);
 }

@@ -1,5 +1,6 @@
 //! The editor's page: the bar, the panes, and the state that they share.
 
+mod commands;
 mod document;
 mod panes;
 mod results;
@@ -12,15 +13,16 @@ pub use panes::Pane;
 pub use results::{Listing, Shown};
 use saving::Saving;
 pub use state::Editor;
-use web_sys::{File, KeyboardEvent};
+use web_sys::File;
 
-use crate::browser::{files, is_in_text_box, listen};
+use crate::browser::files;
 use crate::drafts::Drafts;
 use crate::home::actions::DraftActions;
 use crate::home::{Brand, examples};
+use crate::palette::Palette;
 use crate::route::Route;
 use crate::theme::ThemeButton;
-use crate::ui::{FileButton, Glyph, IconButton, Intake};
+use crate::ui::{FileButton, Glyph, IconButton, Intake, Topic};
 
 #[component]
 pub fn EditorPage(name: String) -> impl IntoView {
@@ -31,7 +33,7 @@ pub fn EditorPage(name: String) -> impl IntoView {
     let editor = Editor::new(name, &text);
     provide_context(editor);
     let saving = Saving::start(editor);
-    listen(&window(), "keydown", move |event| undo_by_keys(event, editor));
+    commands::offer(editor);
     reopen_example(editor);
 
     let actions = DraftActions::new();
@@ -44,12 +46,13 @@ pub fn EditorPage(name: String) -> impl IntoView {
                 <h1 class="clip">{editor.name.get_value()}</h1>
                 {saving.badge()}
                 <span class="spacer" />
+                <Palette />
                 {editor.panes.switch()}
                 <IconButton glyph=Glyph::Undo label="Undo" shortcut="Ctrl+Z" disabled=Signal::derive(move || !document.can_undo()) on_press=move || document.undo() />
                 <IconButton glyph=Glyph::Redo label="Redo" shortcut="Ctrl+Shift+Z" disabled=Signal::derive(move || !document.can_redo()) on_press=move || document.redo() />
-                <FileButton glyph=Glyph::Upload on_files=move |files| open_files(editor, actions, files)>"Open file"</FileButton>
+                <FileButton is_main=true glyph=Glyph::Upload on_files=move |files| open_files(editor, actions, files)>"Open file"</FileButton>
                 <ThemeButton />
-                {actions.menu(editor.name.get_value(), |route| route.replace())}
+                {actions.menu(editor.name.get_value(), Some(Topic::Mapping), |route| route.replace())}
             </header>
             {saving.banners()}
             {editor.panes.view()}
@@ -71,18 +74,6 @@ pub fn open_files(editor: Editor, actions: DraftActions, files: Vec<File>) {
             None => editor.open_sample(&file, false),
         }
     }
-}
-
-fn undo_by_keys(event: &KeyboardEvent, editor: Editor) {
-    if !(event.ctrl_key() || event.meta_key()) || event.alt_key() || is_in_text_box(event) {
-        return;
-    }
-    match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
-        ("z", false) => editor.document.undo(),
-        ("z", true) | ("y", false) => editor.document.redo(),
-        _ => return,
-    }
-    event.prevent_default();
 }
 
 /// The user cannot be asked for an example's sample, so it is fetched again.

@@ -7,10 +7,13 @@ use crate::browser::listen;
 use crate::browser::storage::preference;
 use crate::mapper::Mapper;
 use crate::preview::PreviewPane;
-use crate::ui::{Axis, Segmented, Splitter};
+use crate::ui::{Axis, Commands, Segmented, Splitter, Topic};
 use crate::yaml_pane::YamlPane;
 
 const NARROWEST_SIDE_BY_SIDE: f64 = 1024.0;
+const NAMES: [(Pane, &str); 3] = [(Pane::Visual, "Visual"), (Pane::Yaml, "YAML"), (Pane::Preview, "Preview")];
+/// In thousandths: the Visual pane's part of the width, and the part of the height above the Preview.
+const FIRST_SHARES: (i32, i32) = (760, 620);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pane {
@@ -41,6 +44,11 @@ impl Panes {
         if self.is_narrow.get() { self.tab.get() == pane } else { self.shown.get()[pane as usize] }
     }
 
+    /// Whether it is shown, or is a tab.
+    pub fn is_within_reach(self, pane: Pane) -> bool {
+        self.is_narrow.get() || self.is_shown(pane)
+    }
+
     pub fn show(self, pane: Pane) {
         if !untrack(|| self.is_shown(pane)) {
             self.toggle(pane);
@@ -59,12 +67,27 @@ impl Panes {
     }
 
     pub fn switch(self) -> impl IntoView {
-        let options = vec![(Pane::Visual, "Visual"), (Pane::Yaml, "YAML"), (Pane::Preview, "Preview")];
+        let options = NAMES.to_vec();
         view! { <Segmented label="Panes" options is_on=move |pane| self.is_shown(pane) on_press=move |pane| self.toggle(pane) /> }
     }
 
     pub fn view(self) -> impl IntoView {
-        let (across, down) = (preference("visual-share", 760), preference("editors-share", 620));
+        let (across, down) = (preference("visual-share", FIRST_SHARES.0), preference("editors-share", FIRST_SHARES.1));
+        Commands::offer(move || {
+            let toggle = |(pane, name): (Pane, &str)| {
+                let verb = if self.is_shown(pane) { "Hide" } else { "Show" };
+                Topic::View.command(format!("{verb} the {name} pane"), move || self.toggle(pane))
+            };
+            let share = move |label: &str, shares: (i32, i32)| {
+                Topic::View.command(label, move || {
+                    self.shown.set([true; 3]);
+                    across.set(shares.0);
+                    down.set(shares.1);
+                })
+            };
+            let layouts = [share("Make the panes equal", (500, 500)), share("Reset the panes", FIRST_SHARES)];
+            NAMES.into_iter().map(toggle).chain(layouts).filter(|_| !self.is_narrow.get()).collect()
+        });
         let [visual, yaml, preview] =
             [Pane::Visual, Pane::Yaml, Pane::Preview].map(|pane| Memo::new(move |_| self.is_shown(pane)));
         let editors = move || visual.get() || yaml.get();

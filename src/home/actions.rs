@@ -12,7 +12,7 @@ use crate::browser::files;
 use crate::drafts::{Drafts, Notes};
 use crate::route::Route;
 use crate::samples::{Sample, SampleShelf};
-use crate::ui::{Dialog, Glyph, Icon, Menu, MenuItem, Toasts};
+use crate::ui::{Dialog, Glyph, Icon, Menu, MenuItem, Toasts, Topic};
 
 #[derive(Clone, Copy)]
 pub struct DraftActions {
@@ -96,7 +96,7 @@ impl DraftActions {
     }
 
     /// `follow` is told where an open editor should go: to the new name, to the copy, or back to the list.
-    pub fn menu(self, name: String, follow: fn(Route)) -> impl IntoView {
+    pub fn menu(self, name: String, topic: Option<Topic>, follow: fn(Route)) -> impl IntoView {
         let label = format!("Actions for {name}");
         let name = StoredValue::new(name);
         let new_name = RwSignal::new(String::new());
@@ -129,7 +129,7 @@ impl DraftActions {
             }
         };
         view! {
-            <Menu label items><Icon glyph=Glyph::More /></Menu>
+            <Menu label items topic><Icon glyph=Glyph::More /></Menu>
             <Show when=move || is_renaming.get()>
                 <Dialog title="Rename the mapping" action="Rename" disabled=Signal::derive(move || problem.get().is_some()) on_submit=rename on_close=move || is_renaming.set(false)>
                     <NameField name=new_name problem />

@@ -51,7 +51,7 @@ fn Row(name: String) -> impl IntoView {
             <td class="muted clip">{format}</td>
             <td class="clip">{target}</td>
             <td class="muted">{edited}</td>
-            <td>{DraftActions::new().menu(name.get_value(), |_| ())}</td>
+            <td>{DraftActions::new().menu(name.get_value(), None, |_| ())}</td>
         </tr>
     }
 }

@@ -16,14 +16,15 @@ use web_sys::File;
 use crate::ask;
 use crate::browser::files;
 use crate::drafts::Drafts;
+use crate::palette::Palette;
 use crate::route::Route;
 use crate::samples::Sample;
 use crate::theme::ThemeButton;
-use crate::ui::{Button, FileButton, Glyph, Icon, Intake, Look};
+use crate::ui::{Button, Commands, FileButton, Glyph, Icon, Intake, Look, Topic};
 
 #[component]
 pub fn Brand() -> impl IntoView {
-    view! { <a class="brand" href=Route::Home.href()><img src="logo.svg" alt="" width="22" height="22" /><span>"Fieldloom"</span></a> }
+    view! { <a class="brand" aria-label="Fieldloom" href=Route::Home.href()><img src="logo.svg" alt="" width="22" height="22" /><span>"Fieldloom"</span></a> }
 }
 
 #[component]
@@ -43,11 +44,17 @@ pub fn HomePage() -> impl IntoView {
         }
     };
     let on_text = move |text: String| start_with(files::from_paste(&text).as_slice(), true);
+    Commands::offer(move || {
+        let open = |name: String| Topic::Places.command(name.clone(), move || Route::Mapping(name.clone()).open());
+        let new = Topic::Mapping.command("New mapping…", move || start_with(&[], false));
+        drafts.names().into_iter().map(open).chain([new]).collect()
+    });
 
     view! {
         <header class="top-bar sticky">
             <Brand />
             <span class="spacer" />
+            <Palette />
             <ThemeButton />
             <Button glyph=Glyph::Plus on_press=move || start_with(&[], false)>"New mapping"</Button>
         </header>
@@ -65,7 +72,7 @@ pub fn HomePage() -> impl IntoView {
                     <p class="muted">"CSV, Excel, fixed width, X12, HL7v2, FHIR, JSON or XML, or a mapping's .yaml"</p>
                 </div>
                 <div class="actions">
-                    <FileButton look=Look::Primary on_files>"Choose a file"</FileButton>
+                    <FileButton is_main=true look=Look::Primary on_files>"Choose a file"</FileButton>
                     <Show when=move || is_first_visit.get()>
                         <Button on_press=move || actions.start_example(&examples::ALL[0])>"Try an example"</Button>
                     </Show>

@@ -12,11 +12,11 @@ use leptos::task::spawn_local;
 use requests::Propose;
 
 use super::forms::open;
-use super::picker::Choice;
 use super::question;
 use super::state::State;
 use crate::ask;
 use crate::browser::today;
+use crate::ui::Choice;
 
 pub fn takes(target: &TargetRow, source: &SourceRow) -> bool {
     let is_untyped = target.scalar.is_none() && target.allowed.is_empty();

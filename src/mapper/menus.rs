@@ -12,8 +12,8 @@ use web_sys::Element;
 
 use super::dropping::{drop_on, fill_list, takes};
 use super::forms::open;
-use super::picker::{Choice, Picker};
 use super::state::State;
+use crate::ui::{Choice, Picker};
 use crate::wording::{counted, number};
 
 /// The targets that a source can go to, under what is known of its values.

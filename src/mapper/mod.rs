@@ -8,7 +8,6 @@ mod dropping;
 mod forms;
 mod lists;
 mod menus;
-mod picker;
 mod question;
 mod raw;
 mod record_menu;
@@ -18,13 +17,18 @@ mod target_list;
 mod target_row;
 mod wires;
 
+use forms::open;
 use leptos::prelude::*;
 use state::State;
+
+use crate::editor::Pane;
+use crate::ui::{Choice, Commands, Topic};
 
 #[component]
 pub fn Mapper() -> impl IntoView {
     let state = State::new(expect_context());
     let is_behind = state.editor.is_broken;
+    Commands::offer(move || if is_behind.get() { Vec::new() } else { commands(state) });
     let drag_layer = drag::layer(state);
     view! {
         <section class="mapper" aria-label="Visual" aria-busy=move || state.is_starting.get().to_string() class:dragging=move || state.drag.read().is_some()>
@@ -42,4 +46,19 @@ pub fn Mapper() -> impl IntoView {
             {move || state.overlay.get().map(|overlay| untrack(|| overlay()))}
         </section>
     }
+}
+
+fn commands(state: State) -> Vec<Choice> {
+    let form = |label: &str, open: fn(State)| {
+        Topic::Mapping.command(label, move || {
+            state.editor.panes.show(Pane::Visual);
+            open(state);
+        })
+    };
+    vec![
+        form("Source settings…", |state| open::source_settings(state, 0)),
+        form("Filter or group rows…", |state| open::source_settings(state, open::FILTER_TAB)),
+        form("Declare fields…", |state| open::source_settings(state, open::FIELDS_TAB)),
+        form("Output, tables and tests…", open::target_settings),
+    ]
 }

@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::picker::Choice;
 use super::state::State;
-use crate::ui::Dialog;
+use crate::ui::{Choice, Dialog};
 
 pub fn ask(state: State, title: String, text: String, answers: Vec<Choice>) {
     state.show(move || {

@@ -14,10 +14,12 @@ use fieldloom_engine::entity::Entity;
 use fieldloom_formats::Format;
 use leptos::prelude::*;
 use requests::{Declarations, FileRef, ProfileSample};
+use web_sys::Element;
 
 use super::drag::Drag;
 use crate::ask::{self, Live};
 use crate::editor::Editor;
+use crate::ui::Picker;
 
 /// Rows in order, each to be found by its key.
 pub struct Rows<T> {
@@ -156,5 +158,11 @@ impl State {
 
     pub fn close(self) {
         self.overlay.set(None);
+    }
+}
+
+impl Picker {
+    pub(super) fn open(self, state: State, anchor: Element) {
+        state.show(move || self.clone().view(anchor.clone(), move || state.close()));
     }
 }

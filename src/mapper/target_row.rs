@@ -7,12 +7,11 @@ use leptos::prelude::*;
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use super::drag::Cargo;
-use super::picker::Picker;
 use super::state::{Pointed, State};
 use super::wires::row_element;
 use super::{chips, dropping, menus};
 use crate::browser::focus_first;
-use crate::ui::{Glyph, Icon};
+use crate::ui::{Glyph, Icon, Picker};
 use crate::wording::{counted, number};
 
 /// Puts the focus on a row, once it has been drawn again.

@@ -94,7 +94,7 @@ fn SampleMenu(is_pasting: RwSignal<bool>) -> impl IntoView {
         details.chain(["stays on this device".into()]).collect::<Vec<_>>().join(" · ")
     };
     view! {
-        <Menu label="Samples" class="sample-menu" items>
+        <Menu label="Samples" topic=crate::ui::Topic::Sample class="sample-menu" items>
             <span class="clip">{move || active().map(|file| file.name)}</span>
             <Icon glyph=Glyph::ChevronDown />
         </Menu>

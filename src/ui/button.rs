@@ -2,7 +2,7 @@ use leptos::html::Input;
 use leptos::prelude::*;
 use web_sys::File;
 
-use super::{Glyph, Icon};
+use super::{Commands, Glyph, Icon, Topic};
 use crate::browser::files;
 
 #[derive(Clone, Copy, Default)]
@@ -55,12 +55,19 @@ pub fn FileButton(
     #[prop(into)] on_files: UnsyncCallback<(Vec<File>,)>,
     #[prop(optional)] look: Look,
     #[prop(optional_no_strip, into)] glyph: Option<Glyph>,
+    /// Whether it is the page's own, which Ctrl+O presses.
+    #[prop(optional)]
+    is_main: bool,
     children: Children,
 ) -> impl IntoView {
     let input = NodeRef::<Input>::new();
+    let choose = move || _ = input.get_untracked().map(|input| input.click());
+    if is_main {
+        Commands::offer(move || vec![Topic::Sample.command("Open a file…", choose).keys("Ctrl+O")]);
+    }
     let chosen = move |event| on_files.run((files::take_chosen(&event),));
     view! {
-        <Button look glyph on_press=move || _ = input.get().map(|input| input.click())>{children()}</Button>
+        <Button look glyph on_press=choose>{children()}</Button>
         <input node_ref=input type="file" multiple hidden on:change=chosen />
     }
 }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 
-use super::{Glyph, Icon, Popover};
+use super::{Commands, Glyph, Icon, Popover, Topic};
 
 pub struct MenuItem {
     label: String,
@@ -25,8 +25,15 @@ pub fn Menu(
     #[prop(into)] label: String,
     #[prop(into)] items: UnsyncCallback<(), Vec<MenuItem>>,
     #[prop(default = "button square")] class: &'static str,
+    /// Offers the items as commands too.
+    #[prop(optional_no_strip, into)]
+    topic: Option<Topic>,
     children: Children,
 ) -> impl IntoView {
+    if let Some(topic) = topic {
+        let command = move |MenuItem { label, action, .. }| topic.command(label, move || action());
+        Commands::offer(move || items.run(()).into_iter().map(command).collect());
+    }
     let button = NodeRef::<html::Button>::new();
     let is_open = RwSignal::new(false);
     // A press on the button first dismisses the open menu, and must not then open it again.

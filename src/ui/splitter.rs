@@ -27,6 +27,8 @@ pub fn Splitter(label: &'static str, axis: Axis, share: RwSignal<i32>) -> impl I
         set((fraction * 1000.0) as i32);
     };
     let nudge = move |event: KeyboardEvent| match event.key().as_str() {
+        "Home" => set(SMALLEST),
+        "End" => set(LARGEST),
         "ArrowLeft" | "ArrowUp" => set(share.get() - KEY_STEP),
         "ArrowRight" | "ArrowDown" => set(share.get() + KEY_STEP),
         _ => {}
@@ -38,6 +40,8 @@ pub fn Splitter(label: &'static str, axis: Axis, share: RwSignal<i32>) -> impl I
             tabindex="0"
             aria-label=label
             aria-orientation=if axis == Axis::Across { "vertical" } else { "horizontal" }
+            aria-valuemin=SMALLEST / 10
+            aria-valuemax=LARGEST / 10
             aria-valuenow=move || share.get() / 10
             on:pointerdown=grab
             on:pointermove=drag

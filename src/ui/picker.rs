@@ -1,13 +1,12 @@
-//! A type-ahead list, by which the keyboard does all that a drag does.
+//! A type-ahead list of things to do.
 
 use std::rc::Rc;
 
 use leptos::prelude::*;
 use web_sys::{Element, KeyboardEvent};
 
-use super::state::State;
+use super::{Keys, Popover};
 use crate::browser::reveal;
-use crate::ui::Popover;
 
 const MOST_SHOWN: usize = 80;
 
@@ -16,12 +15,18 @@ pub struct Choice {
     pub group: String,
     pub label: String,
     pub detail: String,
+    /// Its shortcut.
+    pub keys: Option<&'static str>,
     pub action: Rc<dyn Fn()>,
 }
 
 impl Choice {
     pub fn new(group: &str, label: impl Into<String>, detail: impl Into<String>, action: impl Fn() + 'static) -> Self {
-        Self { group: group.into(), label: label.into(), detail: detail.into(), action: Rc::new(action) }
+        Self { group: group.into(), label: label.into(), detail: detail.into(), keys: None, action: Rc::new(action) }
+    }
+
+    pub fn keys(self, keys: &'static str) -> Self {
+        Self { keys: Some(keys), ..self }
     }
 
     /// Lower is better, and `None` is no match.
@@ -34,7 +39,7 @@ impl Choice {
             name == query,
             name.starts_with(query),
             has_words(&label),
-            has_words(&(label.clone() + &detail)),
+            has_words(&format!("{} {label} {detail}", self.group.to_lowercase())),
         ];
         tests.iter().position(|passes| *passes).map(|rank| rank as u8)
     }
@@ -64,18 +69,14 @@ impl Picker {
         ranked.into_iter().map(|(_, choice)| choice.clone()).take(MOST_SHOWN).chain(typed).collect()
     }
 
-    pub fn open(self, state: State, anchor: Element) {
-        state.show(move || self.clone().view(state, anchor.clone()));
-    }
-
-    fn view(self, state: State, anchor: Element) -> AnyView {
+    pub fn view(self, anchor: Element, close: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
         let (query, active) = (RwSignal::new(self.query.clone()), RwSignal::new(0));
         let (title, note) = (self.title.clone(), self.note.clone());
         let picker = StoredValue::new_local(self);
         let matches = move || picker.read_value().matches(&query.read());
         let choose = move |index: usize| {
             let Some(choice) = untrack(matches).into_iter().nth(index) else { return };
-            state.close();
+            close();
             // The picker gives the focus back first, so that what opens next knows where to return it.
             set_timeout(move || (choice.action)(), std::time::Duration::ZERO);
         };
@@ -85,7 +86,7 @@ impl Picker {
                 "ArrowDown" => active.update(|active| *active = (*active + 1) % count),
                 "ArrowUp" => active.update(|active| *active = (*active + count - 1) % count),
                 "Enter" => choose(active.get_untracked()),
-                "Tab" => state.close(),
+                "Tab" => close(),
                 _ => return,
             }
             event.prevent_default();
@@ -110,6 +111,7 @@ impl Picker {
                         <span class="clip">{choice.label.clone()}</span>
                         " "
                         <span class="clip muted" title=choice.detail.clone()>{choice.detail.replace('`', "")}</span>
+                        {choice.keys.map(|keys| view! { <Keys keys /> })}
                     </div>
                 }
             };
@@ -117,7 +119,7 @@ impl Picker {
         };
         let is_empty = Memo::new(move |_| matches().is_empty());
         view! {
-            <Popover anchor label=title.clone() on_close=move || state.close()>
+            <Popover anchor label=title.clone() on_close=close>
                 <div class="picker">
                     {(!note.is_empty()).then(|| view! { <p class="picker-note">{note}</p> })}
                     <input
