@@ -1,7 +1,7 @@
 // How quickly the editor answers with 500 columns and 500 rules. Prints medians and 95th percentiles.
 //
 //   cargo xtask dist && npx sirv dist --port 8080 &
-//   node bench/editor.ts http://localhost:8080/
+//   CHROMIUM=$(which chromium) npm run bench http://localhost:8080/
 //
 // Each time runs from the input event's own timestamp to the end of the frame that first shows the result.
 import { chromium, type Page } from "@playwright/test";
@@ -132,5 +132,5 @@ for (const [name, measure] of Object.entries({ keystroke: keystrokes, drop: drop
 }
 report("frame, scrolling sources", await scrolling(page, ".source-list .virtual-list", "top"));
 report("frame, scrolling targets", await scrolling(page, ".target-list", "top"));
-report("frame, scrolling columns", await scrolling(page, "[role=grid]", "left"));
+report("frame, scrolling columns", await scrolling(page, ".grid", "left"));
 await browser.close();

@@ -143,10 +143,12 @@ class Bridge {
     const ranges: IRange[] = JSON.parse(json);
     const options = { isWholeLine: true, className: "selected-rule", marginClassName: "selected-rule" };
     this.highlights.set(ranges.map((range) => ({ range, options })));
-    if (reveal && ranges[0] && !this.view.hasTextFocus()) {
+    if (!reveal || !ranges[0] || this.view.hasTextFocus()) return;
+    // The pane where the user acted is drawn first.
+    setTimeout(() => {
       this.view.layout();
       this.view.revealLinesInCenterIfOutsideViewport(ranges[0].startLineNumber, ranges[0].endLineNumber);
-    }
+    });
   }
 
   setNotes(json: string): void {

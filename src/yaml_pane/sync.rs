@@ -19,7 +19,7 @@ use crate::theme::Theme;
 use crate::wording::sentence;
 
 /// Notes are kept for this many lines around those in view, and renewed as often.
-const NOTED_LINES: usize = 100;
+const NOTED_LINES: usize = 16;
 
 struct Mounted(Monaco);
 
@@ -62,7 +62,7 @@ pub fn connect(editor: Editor, module: &Module, element: &HtmlElement) {
     });
     let noted = Memo::new(move |_| {
         let (first, last) = sync.visible.get();
-        (first / NOTED_LINES).saturating_sub(1) * NOTED_LINES..=(last / NOTED_LINES + 1) * NOTED_LINES
+        (first / NOTED_LINES).saturating_sub(1) * NOTED_LINES..=(last / NOTED_LINES + 2) * NOTED_LINES
     });
     Effect::new(move || {
         let text = sync.catch_up(&monaco());
