@@ -135,6 +135,12 @@ test("the Preview", async ({ page }) => {
   await auditOverlay(page, "keep as a test", () => button(page, "Keep as a test").click());
   await audit(page, "a trace and an open list");
   await auditOverlay(page, "samples", () => button(page, "Samples").click());
+  await auditOverlay(page, "export", () => button(page, "Export").click());
+  for (const column of ["dateOfBirth", "gender"])
+    await auditOverlay(page, `profile of ${column}`, () => button(page.getByRole("grid"), column).click());
+  await page.getByRole("list", { name: "Failures" }).getByRole("button", { name: "gender" }).click();
+  await expect(page.getByRole("list", { name: "Commonest values" })).toBeVisible();
+  await audit(page, "a cause's rows");
   await button(page, "JSON").click();
   await audit(page, "JSON");
   await choose(page, "Open file", file("other.csv", "id,lest,dob,sex,payer\n1,a,b,c,d\n"));

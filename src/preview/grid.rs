@@ -1,4 +1,4 @@
-//! The rows as a table. Only the columns in view are drawn, and a list opens as a table under its row.
+//! The rows as a table. Only the cells in view are drawn, and a list opens as a table under its row.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -19,7 +19,9 @@ use crate::wording::{counted, number};
 const NUMBER_WIDTH: usize = 104;
 const CELL_PADDING: usize = 28;
 const WIDEST_COLUMN: usize = 300;
-const SPARE_WIDTH: usize = 400;
+const SPARE_WIDTH: usize = 200;
+const ROW_HEIGHT: usize = 32;
+const SPARE_ROWS: usize = 4;
 const MOST_ITEMS: usize = 200;
 const SELECTED_ID: &str = "selected-cell";
 
@@ -45,6 +47,7 @@ pub fn Grid() -> impl IntoView {
         let column_at = |x: usize| edges.partition_point(|edge| *edge <= x).min(edges.len().saturating_sub(1));
         column_at(left.saturating_sub(SPARE_WIDTH)).saturating_sub(1)..column_at(left + width + SPARE_WIDTH)
     });
+    let row_count = Memo::new(move |_| editor.results.with(|preview| preview.rows.len()).unwrap_or(0));
     Effect::new(move || {
         let (row, field) = (editor.row_index(), table.focus.field.get());
         if let Some(scroller) = scroller.get() {
@@ -61,7 +64,10 @@ pub fn Grid() -> impl IntoView {
                 style:width=move || pixels(NUMBER_WIDTH + edges.read().last().unwrap_or(&0))
                 on:keydown=move |event| table.steer(&event)
             >
-                {move || editor.results.with(|preview| table.view(preview, drawn.get()))}
+                <thead>{move || editor.results.with(|preview| table.headings(preview, drawn.get()))}</thead>
+                <tbody>
+                    <For each=move || 0..row_count.get() key=|index| *index children=move |index| table.live_row(index, viewport, drawn) />
+                </tbody>
             </table>
         </div>
     }
@@ -95,23 +101,35 @@ pub fn verdict(row: &Row) -> impl IntoView + use<> {
 }
 
 impl Table {
-    fn view(self, preview: &Preview, drawn: Range<usize>) -> impl IntoView + use<> {
+    fn headings(self, preview: &Preview, drawn: Range<usize>) -> impl IntoView + use<> {
         let edges = self.edges.read();
         let heading = |index: usize| {
             view! { <th scope="col" style:width=pixels(edges[index + 1] - edges[index])>{self.heading("", &preview.columns[index])}</th> }
         };
-        let rows =
-            preview.rows.iter().enumerate().map(|(index, row)| self.row(index, row, &preview.columns, drawn.clone()));
         view! {
-            <thead>
-                <tr>
-                    <th scope="col" class="row-number" style:width=pixels(NUMBER_WIDTH)>"Row"</th>
-                    <td class="filler" aria-hidden="true" style:width=pixels(edges[drawn.start]) />
-                    {drawn.clone().map(heading).collect_view()}
-                    <td class="filler" aria-hidden="true" />
-                </tr>
-            </thead>
-            <tbody>{rows.collect_view()}</tbody>
+            <tr>
+                <th scope="col" class="row-number" style:width=pixels(NUMBER_WIDTH)>"Row"</th>
+                <td class="filler" aria-hidden="true" style:width=pixels(edges[drawn.start]) />
+                {drawn.clone().map(heading).collect_view()}
+                <td class="filler" aria-hidden="true" />
+            </tr>
+        }
+    }
+
+    /// Out of view, a row keeps its number and its height, and has no cells.
+    fn live_row(self, index: usize, viewport: ReadSignal<Viewport>, drawn: Memo<Range<usize>>) -> impl IntoView {
+        let is_near = Memo::new(move |_| {
+            let Viewport { top, height, .. } = viewport.get();
+            // An open list pushes the rows after it down, by a height that is not known here.
+            let is_pushed = self.opened.read().first().is_some_and(|(row, _)| *row < index);
+            let is_above = !is_pushed && index + SPARE_ROWS < top / ROW_HEIGHT;
+            let is_below = index > (top + height) / ROW_HEIGHT + SPARE_ROWS;
+            !(is_above || is_below) || self.editor.row_index() == index
+        });
+        move || {
+            let drawn = if is_near.get() { drawn.get() } else { 0..0 };
+            let row = |preview: &Preview| Some(self.row(index, preview.rows.get(index)?, &preview.columns, drawn));
+            self.editor.results.with(row).flatten()
         }
     }
 

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use crate::browser::files;
 use crate::editor::{Editor, Listing, open_files};
 use crate::home::actions::DraftActions;
-use crate::ui::{Glyph, Icon, Menu, MenuItem, Segmented};
+use crate::ui::{Glyph, Icon, Menu, MenuItem, Segmented, Topic};
 use crate::whole_file::Progress;
 use crate::wording::{counted, file_size, number};
 
@@ -94,7 +94,7 @@ fn SampleMenu(is_pasting: RwSignal<bool>) -> impl IntoView {
         details.chain(["stays on this device".into()]).collect::<Vec<_>>().join(" · ")
     };
     view! {
-        <Menu label="Samples" topic=crate::ui::Topic::Sample class="sample-menu" items>
+        <Menu label="Samples" topic=Topic::Sample class="sample-menu" items>
             <span class="clip">{move || active().map(|file| file.name)}</span>
             <Icon glyph=Glyph::ChevronDown />
         </Menu>

@@ -17,11 +17,12 @@ pub enum Topic {
     Go,
     Mapping,
     Sample,
+    Export,
     View,
     Places,
 }
 
-const TOPICS: [&str; 5] = ["Go to", "Mapping", "Sample", "View", "Jump to"];
+const TOPICS: [&str; 6] = ["Go to", "Mapping", "Sample", "Export", "View", "Jump to"];
 
 impl Topic {
     pub fn command(self, label: impl Into<String>, action: impl Fn() + 'static) -> Choice {

@@ -9,7 +9,7 @@ use super::save::Saving;
 use super::scan::{Halt, Progress, Scan, spawn_here};
 use crate::browser::files;
 use crate::editor::Editor;
-use crate::ui::{Button, Glyph, Look, Menu, MenuItem, Toasts};
+use crate::ui::{Button, Glyph, Look, Menu, MenuItem, Toasts, Topic};
 use crate::wording::sentence;
 
 #[derive(Clone)]
@@ -83,7 +83,7 @@ impl Export {
                 </span>
             </Show>
             <Show when=move || can_start.get() && self.ordered.read().is_none()>
-                <Menu label="Export" class="button" items>"Export"</Menu>
+                <Menu label="Export" topic=Topic::Export class="button" items>"Export"</Menu>
             </Show>
         }
     }
