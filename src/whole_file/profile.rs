@@ -61,7 +61,7 @@ fn Panel(subject: Subject, name: String) -> impl IntoView {
     };
     view! {
         <div class="profile" tabindex="0" data-autofocus>
-            <header><h3 class="clip">{name}</h3>" "<span class="muted">{extent}</span></header>
+            <hgroup><h3 class="clip">{name}</h3>" "<p class="muted">{extent}</p></hgroup>
             {halt}
             {move || profile.with(|profile| (profile.rows > 0).then(|| figures(profile)))}
         </div>
