@@ -158,7 +158,7 @@ class Bridge {
       options: {
         showIfCollapsed: true,
         after: {
-          content: `  ${text}`,
+          content: text,
           inlineClassName: isFailure ? "line-note fail" : "line-note",
           inlineClassNameAffectsLetterSpacing: true,
           cursorStops: editor.InjectedTextCursorStops.None,

@@ -25,7 +25,7 @@ test("a rule is written by completion, and shows its value and failures", async 
   await expect.poll(draft(page)).toBe(YAML + rule);
 
   const line = page.locator(".view-line", { hasText: "dateOfBirth" });
-  await expect(line).toContainText(/✕\s1\s+1987-02-16/);
+  await expect(line.locator(".line-note")).toHaveText([/✕\s1/, "1987-02-16"]);
   await pane(page, "Preview").getByText("M8", { exact: true }).click();
   await expect(page.locator(".view-line", { hasText: "externalId" })).toContainText("M8");
   await expect(page.locator(".view-overlays .selected-rule")).toHaveCount(2);

@@ -155,6 +155,8 @@ fn inside_each_its_own_sources_come_first() {
     assert!(labels(MESSAGE, "mappings:\n- each: ‸").contains(&"PID-3[*]".into()));
     let sources = labels(MESSAGE, "mappings:\n- each: PID-3[*]\n  mappings:\n  - source: ‸");
     assert_eq!(sources[..4], ["PID-3[*].1", "PID-3[*].4", "PID-3[*].5", "MSH-1"]);
+    let order = r#"[{"id": "7", "items": [{"sku": "A", "price": "1.50"}, {"sku": "B", "price": "2"}]}]"#;
+    assert_eq!(labels(order, "mappings:\n- each: items\n  mappings:\n  - source: ‸"), ["sku", "price", "%parent.id"]);
 }
 
 #[test]
