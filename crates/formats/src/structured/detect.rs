@@ -5,7 +5,8 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use super::document::{Document, Syntax, TOP};
-use super::{fhir, parse};
+use super::fhir;
+use super::parse::{self, Halt};
 use crate::{Encoding, Format, Input, ReadError, Settings};
 
 const SAMPLE_BYTES: usize = 256 << 10;
@@ -55,13 +56,23 @@ fn syntax(text: &str) -> Option<Syntax> {
     }
 }
 
-/// Whether at least half of the first lines, of which there are several, look like whole values.
+/// Whether at least half of the first lines, of which there are several, look like whole values, and are not the
+/// inside of one value.
 fn is_lines(text: &str) -> bool {
     let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
     let lines: Vec<_> = lines.take(SAMPLE_LINES).collect();
     let is_whole = |line: &&&str| matches!(line.as_bytes(), [b'{', .., b'}'] | [b'[', .., b']']);
     let is_array = lines.first() == Some(&"[");
-    lines.len() > 1 && !is_array && 2 * lines.iter().filter(is_whole).count() >= lines.len()
+    lines.len() > 1 && !is_array && 2 * lines.iter().filter(is_whole).count() >= lines.len() && !spans_lines(text)
+}
+
+/// Whether the first value goes on past its line, and is well formed as far as the text goes.
+fn spans_lines(text: &str) -> bool {
+    let mut document = Document { text: text.into(), ..Document::new(Syntax::Json, false) };
+    match parse::all(&mut document, 0) {
+        Halt::Closed => document.raw(TOP).contains(['\n', '\r']),
+        halt => matches!(halt, Halt::Starved),
+    }
 }
 
 /// Settles how to read a file, and refuses one that is plainly something else.

@@ -143,12 +143,22 @@ impl Document {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_named(&self, id: Id, name: &str) -> bool {
+        self.may_be_named(id, name) && self.has_name(id, name)
+    }
+
+    /// Rules out most names without reading them.
+    #[inline(always)]
+    fn may_be_named(&self, id: Id, name: &str) -> bool {
+        let node = self.node(id);
+        (node.name.end - node.name.start) as usize == name.len() || !node.has_plain_name
+    }
+
+    fn has_name(&self, id: Id, name: &str) -> bool {
         let node = self.node(id);
         if node.has_plain_name {
-            (node.name.end - node.name.start) as usize == name.len()
-                && &self.text.as_bytes()[node.name.range()] == name.as_bytes()
+            &self.text.as_bytes()[node.name.range()] == name.as_bytes()
         } else {
             self.name(id) == name
         }

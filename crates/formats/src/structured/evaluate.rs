@@ -107,28 +107,27 @@ impl<'e> Evaluator<'e> {
     fn steps(&mut self, steps: &[Step], base: usize) {
         for step in steps {
             let end = self.memory.stack.len();
-            if step.is_positional() {
+            if end == base {
+                return;
+            } else if step.is_positional() {
                 self.touch_from(base);
-                let wanted =
-                    if let Step::Index(index) = step { base.saturating_add(*index) } else { end.max(base + 1) - 1 };
+                let wanted = if let Step::Index(index) = step { base.saturating_add(*index) } else { end - 1 };
                 let found = self.memory.stack.get(wanted).copied();
                 self.memory.stack.truncate(base);
                 self.memory.stack.extend(found);
+                continue;
+            }
+            // Most steps start from one node, whose results can take its place.
+            if let Some(node) = self.memory.stack.pop_if(|_| end == base + 1) {
+                self.step(step, node);
                 continue;
             }
             for at in base..end {
                 self.step(step, self.memory.stack[at]);
             }
             let stack = &mut self.memory.stack;
-            let count = stack.len() - end;
-            for offset in 0..count {
-                stack[base + offset] = stack[end + offset];
-            }
-            stack.truncate(base + count);
-            if end > base + 1
-                && (step.is_outward() || matches!(step, Step::Descendants))
-                && !matches!(step, Step::Resolve(_))
-            {
+            stack.drain(base..end);
+            if (step.is_outward() || matches!(step, Step::Descendants)) && !matches!(step, Step::Resolve(_)) {
                 let mut found = stack.split_off(base);
                 found.sort_unstable();
                 found.dedup();
@@ -186,7 +185,7 @@ impl<'e> Evaluator<'e> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn json_member(&mut self, object: Id, name: &Name) {
         let (document, mut earlier) = (self.document, None);
         for child in document.children(object) {

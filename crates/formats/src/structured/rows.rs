@@ -81,6 +81,13 @@ impl Rows {
                 // A position counts among all the items of a top-level array.
                 Syntax::Json => evaluator.path_from_all(path, document.items(TOP)),
             }
+            let chooses = path.steps.iter().any(|step| step.is_positional() || matches!(step, Step::Where(_)));
+            if chooses && evaluator.fault.is_some() {
+                return Err(ReadError::new(
+                    "`record` chooses by a key that comes twice, or by a value that cannot be read",
+                )
+                .hint("move the condition to `source.where`, so that only that record fails"));
+            }
             out.extend(evaluator.memory.stack.iter().map(|&id| id.max(TOP)));
         } else {
             out.extend(document.items(TOP));
@@ -157,7 +164,7 @@ impl Rows {
         Some(Notice { message, line: None })
     }
 
-    /// Only a Bundle may be divided, and not inside one of its resources.
+    /// Only a Bundle may be divided, and only between its entries.
     fn divisible_in_fhir(&self, document: &Document, open: &[Id]) -> usize {
         let is_resource = |id| {
             let holder = document.node(id).parent;
@@ -165,8 +172,15 @@ impl Rows {
             let is_held = document.is_named(if document.syntax == Syntax::Xml { holder } else { id }, "resource");
             is_held || is_top && (id != TOP || document.node(id).kind != Kind::Array)
         };
-        let is_whole = |&id: &Id| is_resource(id) && !(self.opens_bundles() && fhir::is_bundle(document, id));
-        open.iter().position(is_whole).unwrap_or(open.len())
+        let is_list = |id: &Id| document.node(*id).kind == Kind::Array;
+        let mut divisible = usize::from(is_list(&TOP));
+        for (depth, &id) in open.iter().enumerate().filter(|(_, id)| is_resource(**id)) {
+            if !self.opens_bundles() || !fhir::is_bundle(document, id) {
+                break;
+            }
+            divisible = depth + 1 + usize::from(open.get(depth + 1).is_some_and(is_list));
+        }
+        divisible
     }
 
     /// What the names that start the path lead to stays whole, as the rest of the path reads inside it.

@@ -2,3 +2,4 @@
 
 mod flat;
 mod segments;
+mod structured;

@@ -51,10 +51,11 @@ impl Described {
     /// Describes the record that starts at this byte.
     pub fn record_at(&self, byte: usize) -> Description {
         let Some(record) = self.document.node_from(byte) else { return Description::default() };
+        let mut memory = self.memory.borrow_mut();
         let mut walk = Walk {
             document: &self.document,
             repeating: &self.repeating,
-            memory: &mut self.memory.borrow_mut(),
+            speller: Speller::new(&self.document, &mut memory),
             printer: Printer::new(&self.document),
             record,
             trail: Vec::new(),
@@ -96,7 +97,7 @@ fn members(document: &Document, id: Id) -> Vec<Member<'_>> {
 struct Walk<'w> {
     document: &'w Document,
     repeating: &'w HashSet<(String, String)>,
-    memory: &'w mut Memory,
+    speller: Speller<'w>,
     printer: Printer<'w>,
     record: Id,
     trail: Vec<Hop>,
@@ -131,8 +132,13 @@ impl Walk<'_> {
 
     /// An array that is itself an item has cells, which only their place tells apart.
     fn cell(node: Id, index: usize) -> Hop {
-        let filter = format!("[{index}]");
-        Hop { step: "children()".into(), filter, node, labels: vec![format!("Item {}", index + 1)], ..Hop::default() }
+        Hop {
+            step: "children()".into(),
+            position: Some(index),
+            node,
+            labels: vec![format!("Item {}", index + 1)],
+            ..Hop::default()
+        }
     }
 
     fn repeats(&self, member: &Member<'_>) -> bool {
@@ -184,13 +190,12 @@ impl Walk<'_> {
         let (document, node) = (self.document, self.document.node(id));
         let (Some(span), Some(value)) = (self.printer.span(id), document.trimmed(id)) else { return };
         let is_extension_url = document.is_fhir
-            && self.trail.iter().rev().nth(1).is_some_and(|hop| hop.filter.starts_with(".where(url="))
+            && self.trail.iter().rev().nth(1).is_some_and(Hop::is_extension)
             && document.is_named(id, "url");
         if is_extension_url || value.is_empty() && (node.is_container() || document.children(id).next().is_some()) {
             return;
         }
-        let mut speller = Speller { document, memory: self.memory };
-        let path = speller.path(self.record, &self.trail);
+        let path = self.speller.path(self.record, &self.trail);
         if path.len() > LONGEST_PATH {
             return;
         }
@@ -206,7 +211,7 @@ impl Walk<'_> {
             labels,
             value: value.into(),
             span,
-            groups: speller.groups(&self.trail),
+            groups: self.speller.groups(self.record, &self.trail),
             hint,
         });
     }

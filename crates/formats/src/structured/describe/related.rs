@@ -17,7 +17,9 @@ impl Walk<'_> {
     pub(super) fn visit_target(&mut self, reference: Id) {
         let document = self.document;
         let pointer = document.child(reference, "reference").filter(|&it| !document.node(it).is_container());
-        let Some(Target::One(node)) = pointer.map(|it| self.memory.references.target(document, it)) else { return };
+        let Some(Target::One(node)) = pointer.map(|it| self.speller.memory.references.target(document, it)) else {
+            return;
+        };
         let labels = vec![words::label(fhir::resource_type(document, node).unwrap_or("Resource"))];
         self.visit_resource(Hop { step: "resolve()".into(), node, labels, ..Hop::default() });
     }
@@ -25,15 +27,17 @@ impl Walk<'_> {
     fn visit_resource(&mut self, hop: Hop) {
         if hop.node != self.record && !self.document.node(hop.node).is_open() {
             self.printer.add(hop.node, false);
-            self.follows_references = false;
+            // A member's policy is of little use without its payer, which is one reference further.
+            let is_policy = hop.is_group && fhir::resource_type(self.document, hop.node) == Some("Coverage");
+            let followed = std::mem::replace(&mut self.follows_references, is_policy);
             self.enter(hop);
-            self.follows_references = true;
+            self.follows_references = followed;
         }
     }
 
     pub(super) fn visit_referrers(&mut self) {
         let mut relations: Vec<(&str, Vec<String>, Vec<Id>)> = Vec::new();
-        for pointer in self.memory.references.candidates(self.document, self.record) {
+        for pointer in self.speller.memory.references.candidates(self.document, self.record) {
             let Some((referrer, names)) = self.relation(pointer) else { continue };
             let kind = fhir::resource_type(self.document, referrer).filter(|kind| types::is_resource_name(kind));
             let Some(kind) = kind else { continue };
@@ -64,7 +68,7 @@ impl Walk<'_> {
     /// The resource that points at the record with this `reference`, and the names that lead to it there.
     fn relation(&self, pointer: Id) -> Option<(Id, Vec<String>)> {
         let document = self.document;
-        let target = self.memory.references.target(document, pointer);
+        let target = self.speller.memory.references.target(document, pointer);
         if !matches!(target, Target::One(_)) || !references::leads_to(document, pointer, target, self.record) {
             return None;
         }

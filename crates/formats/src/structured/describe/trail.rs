@@ -1,5 +1,7 @@
 //! The way from a record to one of its values, spelt as a path and as the `each` of every group on the way.
 
+use foldhash::HashMap;
+
 use super::super::document::{Document, Id};
 use super::super::evaluate::{Evaluator, Memory};
 use super::super::path::{self, Expression};
@@ -15,48 +17,59 @@ pub(super) struct Hop {
     /// Words for the step, then for the filter.
     pub labels: Vec<String>,
     pub is_group: bool,
-    /// The place of a given name or a street line, which is what gives it its meaning.
+    /// The place of a given name, a street line or a row's cell, which is what gives it its meaning.
     pub position: Option<usize>,
 }
 
 pub(super) struct Speller<'s> {
-    pub document: &'s Document,
+    document: &'s Document,
     pub memory: &'s mut Memory,
+    /// What paths that have been spelt yield from a node.
+    yields: HashMap<(String, Id), Vec<Id>>,
 }
 
-impl Speller<'_> {
+impl<'s> Speller<'s> {
+    pub fn new(document: &'s Document, memory: &'s mut Memory) -> Self {
+        Self { document, memory, yields: HashMap::default() }
+    }
+
     pub fn path(&mut self, from: Id, hops: &[Hop]) -> String {
-        let [before @ .., Hop { step, position: Some(position), .. }] = hops else { return join(hops) };
-        let Some(holder) = before.last() else {
-            return if *position == 0 { format!("{step}.first()") } else { format!("{step}[{position}]") };
-        };
-        // A position counts across all that a path has yielded, so one address is chosen before its second line is.
-        let prefix = join(before);
-        match (self.rank(&prefix, from, holder.node), position) {
-            (0, 0) => format!("{prefix}.{step}.first()"),
-            (0, _) => format!("{prefix}.first().{step}[{position}]"),
-            (rank, _) => format!("{prefix}[{rank}].{step}[{position}]"),
+        let (mut path, mut holder) = (String::new(), from);
+        for hop in hops {
+            // A position counts across all that a path has yielded, so one address is chosen before its second line is.
+            match hop.position.filter(|_| !path.is_empty()).map(|position| (self.rank(&path, from, holder), position)) {
+                None | Some((0, 0)) => {}
+                Some((0, _)) => path.push_str(".first()"),
+                Some((rank, _)) => path.push_str(&format!("[{rank}]")),
+            }
+            path.extend((!path.is_empty()).then_some('.'));
+            path.push_str(&hop.spelt());
+            holder = hop.node;
         }
+        if hops.is_empty() { "$this".into() } else { path }
     }
 
     /// Where a node comes among those that a path yields.
     fn rank(&mut self, text: &str, from: Id, node: Id) -> usize {
-        let Ok(Expression::Path(path)) = path::parse(text, Usage::Each, Format::Fhir, None) else { return 0 };
-        Evaluator::new(self.document, self.memory).path(&path, from);
-        self.memory.stack.iter().position(|&found| found == node).unwrap_or_default()
+        let format = if self.document.is_fhir { Format::Fhir } else { Format::Json };
+        let yielded = self.yields.entry((text.into(), from)).or_insert_with(|| {
+            let mut evaluator = Evaluator::new(self.document, self.memory);
+            if let Ok(Expression::Path(path)) = path::parse(text, Usage::Each, format, None) {
+                evaluator.path(&path, from);
+            }
+            self.memory.stack.clone()
+        });
+        yielded.iter().position(|&found| found == node).unwrap_or_default()
     }
 
-    pub fn groups(&mut self, hops: &[Hop]) -> Vec<Group> {
-        let (mut groups, mut start, mut labels) = (Vec::new(), 0, 0);
+    pub fn groups(&mut self, record: Id, hops: &[Hop]) -> Vec<Group> {
+        let (mut groups, mut from, mut start, mut labels) = (Vec::new(), record, 0, 0);
         for (index, hop) in hops.iter().enumerate() {
             if hop.is_group {
-                let each = if start == index {
-                    hop.step.clone()
-                } else {
-                    format!("{}.{}", join(&hops[start..index]), hop.step)
-                };
+                let way = (start < index).then(|| self.path(from, &hops[start..index]) + ".");
+                let each = way.unwrap_or_default() + &hop.step;
                 groups.push(Group { each, depth: labels + 1, path: self.path(hop.node, &hops[index + 1..]) });
-                start = index + 1;
+                (from, start) = (hop.node, index + 1);
             }
             labels += hop.labels.len();
         }
@@ -64,10 +77,17 @@ impl Speller<'_> {
     }
 }
 
-fn join(hops: &[Hop]) -> String {
-    let spell = |hop: &Hop| match hop.filter.strip_prefix(".where(url=") {
-        Some(url) if hop.step == "extension" => format!("extension({url}"),
-        _ => format!("{}{}", hop.step, hop.filter),
-    };
-    if hops.is_empty() { "$this".into() } else { Vec::from_iter(hops.iter().map(spell)).join(".") }
+impl Hop {
+    pub fn is_extension(&self) -> bool {
+        self.step == "extension" && self.filter.starts_with(".where(url=")
+    }
+
+    fn spelt(&self) -> String {
+        match self.position {
+            Some(0) => format!("{}.first()", self.step),
+            Some(position) => format!("{}[{position}]", self.step),
+            None if self.is_extension() => self.filter.replacen(".where(url=", "extension(", 1),
+            None => format!("{}{}", self.step, self.filter),
+        }
+    }
 }

@@ -76,10 +76,7 @@ impl Tags<'_> {
             Err(Error::Syntax(SyntaxError::InvalidBangMarkup)) if rest.len() > "<![CDATA[".len() => {
                 return Err(flaw(self.parser.at, "this `<!` starts no comment, CDATA section or DOCTYPE"));
             }
-            // The reader says the same of markup that is malformed and of markup that the text's end cuts.
-            Err(Error::Syntax(_)) if reader.get_ref().is_empty() || rest.len() <= "<![CDATA[".len() => {
-                return Err(Halt::Starved);
-            }
+            Err(Error::Syntax(_)) => return Err(Halt::Starved),
             Err(error) => return Err(flaw(self.parser.at, error.to_string())),
         }
         self.parser.at += reader.buffer_position() as usize;

@@ -67,10 +67,15 @@ impl Name {
         Self { text: text.into(), ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn matches(&self, document: &Document, id: Id) -> bool {
-        let is_named = document.is_named(id, &self.text) || !self.types.is_empty() && self.spells(&document.name(id));
+        let is_named = document.is_named(id, &self.text) || !self.types.is_empty() && self.is_choice(document, id);
         is_named && (document.syntax == Syntax::Json || self.matches_in_xml(document, id))
+    }
+
+    fn is_choice(&self, document: &Document, id: Id) -> bool {
+        let node = document.node(id);
+        (node.name.range().len() > self.text.len() || !node.has_plain_name) && self.spells(&document.name(id))
     }
 
     pub fn spells(&self, name: &str) -> bool {
