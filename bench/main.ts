@@ -8,7 +8,7 @@ import { buildSync } from "esbuild";
 import { type AppRun, type Counted, firstScreenFiles, timeApp, timePeer } from "./browser";
 import { cleanRoster, FOLDER, failing, PYTHON, type Workload, workload } from "./workloads";
 
-type Measured = { seconds: number; bytes: number; status: number; printed: string };
+type Measured = { seconds: number; bytes: number; printed: string };
 
 const RUNS = Number(process.env.RUNS ?? 3);
 

@@ -10,18 +10,28 @@ fn main() -> Result<(), JsValue> {
     #[cfg(debug_assertions)]
     console_error_panic_hook::set_once();
 
-    let on_message = Closure::<dyn Fn(MessageEvent) -> Result<(), JsValue>>::new(|event: MessageEvent| {
-        let message: Array = event.data().unchecked_into();
-        let text = |index| message.get(index).as_string().unwrap_or_default();
-        let files = Files::new(message.get(2).unchecked_into());
-        let answer = requests::answer(&text(0), &text(1), &files);
-        let answer = answer.map_err(|_| JsError::new("the request was not understood"))?;
-        let bytes = files.into_attached();
-        let moved: Array = bytes.iter().map(|bytes| bytes.buffer()).collect();
-        scope().post_message_with_transfer(&Array::of2(&answer.into(), &bytes.into()), &moved)
+    let (inbox, mut messages) = futures_channel::mpsc::unbounded();
+    let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+        _ = inbox.unbounded_send(event.data().unchecked_into());
     });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+    wasm_bindgen_futures::spawn_local(async move {
+        while let Ok(message) = messages.recv().await {
+            // The page hears of what is thrown, and replaces this worker.
+            answer(message).await.unwrap_or_else(|error| wasm_bindgen::throw_val(error));
+        }
+    });
     scope().post_message(&JsValue::NULL)
+}
+
+async fn answer(message: Array) -> Result<(), JsValue> {
+    let text = |index| message.get(index).as_string().unwrap_or_default();
+    let files = Files::new(message.get(2).unchecked_into());
+    let answer = requests::answer(&text(0), &text(1), &files).await;
+    let answer = answer.map_err(|_| JsError::new("the request was not understood"))?;
+    let bytes = files.into_attached();
+    let moved: Array = bytes.iter().map(|bytes| bytes.buffer()).collect();
+    scope().post_message_with_transfer(&Array::of2(&answer.into(), &bytes.into()), &moved)
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

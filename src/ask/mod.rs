@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use futures_channel::oneshot;
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 pub use remote::{Remote, Reply, share};
@@ -93,6 +94,9 @@ async fn ask_while<R: Request>(
     request: &R,
     is_wanted: impl Fn() -> bool + 'static,
 ) -> Result<R::Answer, WorkerStopped> {
+    if R::GIVES_WAY {
+        TimeoutFuture::new(0).await;
+    }
     let (_turn, turn_over) = oneshot::channel::<()>();
     if let Some(earlier) = LAST_TURN.replace(Some(turn_over)) {
         _ = earlier.await;

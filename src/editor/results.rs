@@ -61,7 +61,7 @@ impl Results {
             let shown = if latest.preview().is_some() { latest } else { last?.clone()? };
             (shown.setup().sample == setup.read().as_ref()?.sample).then_some(shown)
         });
-        let check = WholeCheck::new(shown);
+        let check = WholeCheck::new(setup, shown);
         let lists_failures = Signal::derive(move || listing.get() == Listing::Failures);
         let failures = Failures::new(check, shown, lists_failures);
         let page = Memo::new(move |_| {

@@ -7,26 +7,14 @@ use std::ops::Range;
 use fieldloom_formats::Input;
 use js_sys::{Map, Uint8Array};
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsCast;
 use web_sys::{File, FileReaderSync};
+
+use crate::ahead::AHEAD;
 
 /// Each read is a round trip to the browser's process, so small ones are joined.
 const SMALLEST_READ: u64 = 256 << 10;
-const LARGEST_READ: u64 = 4 << 20;
-/// Enough for the record that a piece ends in, nearly always.
-const OVERRUN: u64 = 32 << 10;
-
-thread_local! {
-    static PIECE_END: Cell<Option<u64>> = const { Cell::new(None) };
-}
-
-/// Runs `read`, which will go about as far as the byte `end`, so that one round trip can fetch it all.
-pub(crate) fn reading_up_to<T>(end: Option<u64>, read: impl FnOnce() -> T) -> T {
-    PIECE_END.set(end);
-    let outcome = read();
-    PIECE_END.set(None);
-    outcome
-}
+const LARGEST_READ: u64 = 2 << 20;
 
 /// Names an open file in a request.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -56,52 +44,62 @@ impl Files {
         self.attached.into_inner()
     }
 
+    pub(crate) fn handle(&self, id: u32) -> Option<File> {
+        self.handles.get(&id.into()).dyn_into().ok()
+    }
+
     pub fn input(&self, file: &FileRef) -> Input {
-        let handle = self.handles.get(&file.id.into()).dyn_into().ok();
-        Input::file(Slices { handle, size: file.size, position: 0, held: 0..0, bytes: Uint8Array::new_with_length(0) })
+        let (id, size) = (file.id, file.size);
+        Input::file(Slices { id, handle: self.handle(id), size, position: 0, held: Held::default() })
+    }
+}
+
+/// A range of a file. Its bytes stay outside the module's memory until they are asked for, which saves a copy.
+#[derive(Default)]
+pub(crate) struct Held {
+    pub range: Range<u64>,
+    pub bytes: Uint8Array,
+}
+
+impl Held {
+    /// How many bytes were copied, or `None` if the first is not held.
+    fn copy(&self, position: u64, buffer: &mut [u8]) -> Option<usize> {
+        self.range.contains(&position).then(|| {
+            let length = (self.range.end - position).min(buffer.len() as u64) as u32;
+            let start = (position - self.range.start) as u32;
+            self.bytes.subarray(start, start + length).copy_to(&mut buffer[..length as usize]);
+            length as usize
+        })
     }
 }
 
 struct Slices {
+    id: u32,
     handle: Option<File>,
     size: u64,
     position: u64,
-    /// The part of the file that `bytes` holds. It stays outside the module's memory, which saves a copy.
-    held: Range<u64>,
-    bytes: Uint8Array,
+    held: Held,
 }
 
 impl Slices {
-    fn fetch(&mut self) -> Result<(), JsValue> {
-        let length = match PIECE_END.get().and_then(|end| end.checked_sub(self.position)) {
-            Some(left) => left.min(LARGEST_READ) + OVERRUN,
-            None if self.position == self.held.end => {
-                (2 * (self.held.end - self.held.start)).clamp(SMALLEST_READ, LARGEST_READ)
-            }
-            None => SMALLEST_READ,
-        };
-        let wanted = self.position..self.size.min(self.position + length);
-        self.release();
-        let handle = self.handle.as_ref().ok_or(JsValue::NULL)?;
-        let slice = handle.slice_with_f64_and_f64(wanted.start as f64, wanted.end as f64)?;
-        self.bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
-        if u64::from(self.bytes.length()) != wanted.end - wanted.start {
-            return Err(JsValue::NULL);
+    /// Slices grow for as long as they follow one another.
+    fn fetch(&self) -> Option<Held> {
+        let last = &self.held.range;
+        let length = if self.position == last.end { 2 * (last.end - last.start) } else { 0 };
+        let range = self.position..self.size.min(self.position + length.clamp(SMALLEST_READ, LARGEST_READ));
+        let slice = self.handle.as_ref()?.slice_with_f64_and_f64(range.start as f64, range.end as f64).ok()?;
+        let bytes = Uint8Array::new(&FileReaderSync::new().ok()?.read_as_array_buffer(&slice).ok()?.into());
+        (u64::from(bytes.length()) == range.end - range.start).then_some(Held { range, bytes })
+    }
+
+    fn copy(&mut self, ahead: Option<&Held>, buffer: &mut [u8]) -> Option<usize> {
+        if let Some(length) = ahead.and_then(|ahead| ahead.copy(self.position, buffer)) {
+            return Some(length);
         }
-        self.held = wanted;
-        Ok(())
-    }
-
-    /// Left to the garbage collector, slices would pile up.
-    fn release(&mut self) {
-        self.held = 0..0;
-        _ = self.bytes.buffer().transfer_with_length(0);
-    }
-}
-
-impl Drop for Slices {
-    fn drop(&mut self) {
-        self.release();
+        if !self.held.range.contains(&self.position) {
+            self.held = self.fetch()?;
+        }
+        self.held.copy(self.position, buffer)
     }
 }
 
@@ -110,14 +108,17 @@ impl Read for Slices {
         if self.position >= self.size {
             return Ok(0);
         }
-        if !self.held.contains(&self.position) {
-            self.fetch().map_err(|_| io::Error::other("it has changed or moved since it was opened; open it again"))?;
-        }
-        let length = (self.held.end - self.position).min(buffer.len() as u64) as u32;
-        let start = (self.position - self.held.start) as u32;
-        self.bytes.subarray(start, start + length).copy_to(&mut buffer[..length as usize]);
-        self.position += u64::from(length);
-        Ok(length as usize)
+        AHEAD.with_borrow_mut(|ahead| {
+            let ahead = ahead.as_mut().filter(|ahead| ahead.file == self.id);
+            let length = self.copy(ahead.as_ref().map(|ahead| &ahead.held), buffer);
+            let length =
+                length.ok_or_else(|| io::Error::other("it has changed or moved since it was opened; open it again"))?;
+            self.position += length as u64;
+            if let Some(ahead) = ahead {
+                ahead.position = self.position;
+            }
+            Ok(length)
+        })
     }
 }
 

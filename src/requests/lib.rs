@@ -3,6 +3,7 @@
 //! A request is one file here and one name in the list below. The editor's worker keeps nothing between requests, so
 //! one that dies can be replaced at any time.
 
+mod ahead;
 mod files;
 
 pub use files::{FileRef, Files};
@@ -14,6 +15,14 @@ pub use typing::Place;
 pub trait Request: Named + Serialize + DeserializeOwned + PartialEq + Send + Sync + 'static {
     type Answer: Serialize + DeserializeOwned + Send + Sync + 'static;
 
+    /// Whether it lets others that are made at the same moment go first, as a new sample's first rows must.
+    const GIVES_WAY: bool = false;
+
+    /// Runs in the worker before [`Request::answer`], which cannot wait for anything.
+    fn prepare(&self, _files: &Files) -> impl Future<Output = ()> {
+        std::future::ready(())
+    }
+
     /// Runs in the worker.
     fn answer(self, files: &Files) -> Self::Answer;
 }
@@ -21,6 +30,12 @@ pub trait Request: Named + Serialize + DeserializeOwned + PartialEq + Send + Syn
 /// What a request is called on its way to the worker.
 pub trait Named {
     const NAME: &'static str;
+}
+
+async fn answer_as<R: Request>(request: &str, files: &Files) -> serde_json::Result<String> {
+    let request: R = serde_json::from_str(request)?;
+    request.prepare(files).await;
+    serde_json::to_string(&request.answer(files))
 }
 
 macro_rules! requests {
@@ -33,9 +48,9 @@ macro_rules! requests {
         )*
 
         /// Answers a request, both as JSON.
-        pub fn answer(name: &str, request: &str, files: &Files) -> serde_json::Result<String> {
+        pub async fn answer(name: &str, request: &str, files: &Files) -> serde_json::Result<String> {
             match name {
-                $($request::NAME => serde_json::to_string(&serde_json::from_str::<$request>(request)?.answer(files)),)*
+                $($request::NAME => answer_as::<$request>(request, files).await,)*
                 _ => Err(serde::de::Error::custom("the page and its worker are from different releases")),
             }
         }

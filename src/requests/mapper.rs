@@ -36,6 +36,7 @@ pub struct ProfileSample {
 
 impl Request for ProfileSample {
     type Answer = Result<Profile, ReadError>;
+    const GIVES_WAY: bool = true;
 
     fn answer(self, files: &Files) -> Self::Answer {
         Profile::of(&self.source, files.input(&self.file))
@@ -50,6 +51,7 @@ pub struct ListRecords {
 
 impl Request for ListRecords {
     type Answer = RecordChoices;
+    const GIVES_WAY: bool = true;
 
     fn answer(self, files: &Files) -> Self::Answer {
         sample::record_choices(&self.source, files.input(&self.file), self.file.size).unwrap_or_default()

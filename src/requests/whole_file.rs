@@ -2,13 +2,16 @@
 
 use std::cell::RefCell;
 
-use fieldloom_assist::whole_file::{Order, Piece, Purpose, Session};
+use fieldloom_assist::whole_file::{LARGEST_PIECE, Order, Piece, Purpose, Session};
 use fieldloom_engine::Ledger;
-use fieldloom_formats::ReadError;
+use fieldloom_formats::{ReadError, Start};
 use serde::{Deserialize, Serialize};
 
-use crate::files::reading_up_to;
+use crate::ahead::{self, AHEAD, Ahead};
 use crate::{Files, Request, Setup};
+
+/// Beyond a piece: enough for the record that it ends in, nearly always.
+const OVERRUN: u64 = 128 << 10;
 
 thread_local! {
     static SESSION: RefCell<Option<Result<Session, ReadError>>> = const { RefCell::new(None) };
@@ -24,6 +27,7 @@ impl Request for OpenSession {
     type Answer = Result<Option<Ledger>, ReadError>;
 
     fn answer(self, files: &Files) -> Self::Answer {
+        AHEAD.set(Some(Ahead::of(self.setup.sample.id)));
         SESSION.set(self.setup.run(files, |trial| Some(Session::open(&trial, self.purpose))));
         with_session(Session::divide)
     }
@@ -36,9 +40,19 @@ pub struct ReadPiece(pub Order);
 impl Request for ReadPiece {
     type Answer = Result<Piece, ReadError>;
 
+    async fn prepare(&self, files: &Files) {
+        let (start, end) = match &self.0.range {
+            Some((Start::At(position), end)) => (Some(position.byte), *end),
+            // A reader looks at the byte before, to see whether a record starts just here.
+            Some((Start::Near(byte), end)) => (Some(byte.saturating_sub(1)), *end),
+            None => (None, u64::MAX),
+        };
+        let length = end.saturating_sub(start.unwrap_or(0)).min(LARGEST_PIECE) + OVERRUN;
+        ahead::fetch(|id| files.handle(id), start, length as u32).await;
+    }
+
     fn answer(self, files: &Files) -> Self::Answer {
-        let end = self.0.range.as_ref().map(|(_, end)| *end);
-        let (piece, bytes) = reading_up_to(end, || with_session(|session| session.read(self.0)))?;
+        let (piece, bytes) = with_session(|session| session.read(self.0))?;
         files.attach(&bytes);
         Ok(piece)
     }
@@ -52,6 +66,7 @@ impl Request for CloseSession {
 
     fn answer(self, _: &Files) {
         SESSION.set(None);
+        AHEAD.set(None);
     }
 }
 

@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use fieldloom_assist::whole_file::{Bookmark, Purpose, Tally};
+use futures_util::FutureExt;
+use futures_util::future::RemoteHandle;
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use requests::Setup;
 
 use super::scan::{Halt, Progress, Scan, spawn_here};
@@ -31,7 +34,7 @@ pub struct WholeCheck {
 }
 
 impl WholeCheck {
-    pub fn new(shown: Memo<Option<Shown>>) -> Self {
+    pub fn new(setup: Memo<Option<Setup>>, shown: Memo<Option<Shown>>) -> Self {
         let toasts: Toasts = expect_context();
         let start = Memo::new(move |_| {
             let shown = shown.get()?;
@@ -39,20 +42,22 @@ impl WholeCheck {
             let progress = if preview.is_complete { Progress::Done } else { Progress::Running(0) };
             Some(Checked { setup: Arc::new(shown.setup().clone()), tally: preview.into(), progress })
         });
+        let opened = open_ahead(setup);
         let ((checked, show), again) = (signal(None::<Checked>), Trigger::new());
         Effect::new(move || {
             again.track();
             let last_sample = checked.read_untracked().as_ref().map(|last| last.setup.sample.id);
             show.set(start.get());
             let Some(start) = start.get() else { return };
+            let opened = opened.write_value().take().filter(|(setup, _)| *setup == *start.setup);
             spawn_here(async move {
                 if last_sample == Some(start.setup.sample.id) {
                     TimeoutFuture::new(PAUSE).await;
                 }
-                let mut ending = check(&start, show).await;
+                let mut ending = check(&start, opened.map(|(_, scan)| scan), show).await;
                 if ending == Err(Halt::WorkerStopped) {
                     toasts.error(WORKER_STOPPED);
-                    ending = check(&start, show).await;
+                    ending = check(&start, None, show).await;
                 }
                 show.update(|checked| _ = checked.as_mut().map(|checked| checked.progress = ending.into()));
             });
@@ -73,8 +78,28 @@ impl WholeCheck {
     }
 }
 
-async fn check(start: &Checked, show: WriteSignal<Option<Checked>>) -> Result<(), Halt> {
-    let mut scan = Scan::open((*start.setup).clone(), Purpose::Check, Bookmark::default()).await?;
+/// The workers open a new sample while its first rows are being made, and so can read while those are drawn.
+fn open_ahead(setup: Memo<Option<Setup>>) -> StoredValue<Option<(Setup, Opening)>, LocalStorage> {
+    let opened = StoredValue::new_local(None);
+    let sample = Memo::new(move |_| setup.read().as_ref().map(|setup| setup.sample.id));
+    Effect::new(move || {
+        sample.track();
+        opened.set_value(setup.get_untracked().map(|setup| (setup.clone(), open(setup))));
+    });
+    opened
+}
+
+/// Dropping it cancels the opening.
+type Opening = RemoteHandle<Result<Scan, Halt>>;
+
+fn open(setup: Setup) -> Opening {
+    let (task, opening) = Scan::open(setup, Purpose::Check, Bookmark::default()).remote_handle();
+    spawn_local(task);
+    opening
+}
+
+async fn check(start: &Checked, opened: Option<Opening>, show: WriteSignal<Option<Checked>>) -> Result<(), Halt> {
+    let mut scan = opened.unwrap_or_else(|| open((*start.setup).clone())).await?;
     let mut tally = Tally::default();
     while let Some((accepted, _)) = scan.next().await? {
         tally.add(accepted, scan.schedule.summary());

@@ -1,6 +1,6 @@
 //! The pool of workers that read whole files. The one that answers the editor is not among them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::window;
@@ -16,6 +16,7 @@ const GRACE: u32 = 1000;
 
 thread_local! {
     static IDLE: RefCell<Vec<Remote>> = RefCell::default();
+    static HIRED: Cell<usize> = const { Cell::new(0) };
 }
 
 pub fn cores() -> usize {
@@ -24,7 +25,7 @@ pub fn cores() -> usize {
 
 /// Starts the workers before there is a file for them.
 pub fn warm_up() {
-    IDLE.with_borrow_mut(|idle| idle.resize_with(cores(), Remote::start));
+    IDLE.with_borrow_mut(|idle| idle.resize_with(cores().saturating_sub(HIRED.get()), Remote::start));
 }
 
 /// The workers of one run. They go back to the pool when it is dropped.
@@ -37,6 +38,7 @@ impl Crew {
             idle.retain(|worker| !worker.has_stopped());
             idle.pop()
         });
+        HIRED.set(HIRED.get() + 1);
         self.0.push_mut(idle.unwrap_or_else(Remote::start))
     }
 
@@ -47,6 +49,7 @@ impl Crew {
 
 impl Drop for Crew {
     fn drop(&mut self) {
+        HIRED.set(HIRED.get() - self.0.len());
         self.0.drain(..).for_each(|worker| spawn_local(release(worker)));
     }
 }

@@ -14,11 +14,11 @@ use super::crew::{Crew, cores};
 use crate::ask::{Reply, WorkerStopped};
 
 /// Orders for each worker, so that none waits while the page draws.
-const ORDERS_AHEAD: usize = 3;
+const ORDERS_AHEAD: usize = 4;
 /// Each worker holds its own copy of the linked files.
 const MOST_LINKED_BYTES: u64 = 64 << 20;
 /// Milliseconds between two showings of a run's progress.
-const SHOWN_EVERY: f64 = 120.0;
+const SHOWN_EVERY: f64 = 300.0;
 
 #[derive(Clone, PartialEq)]
 pub enum Progress {

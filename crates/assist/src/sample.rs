@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::edit::{self, Data};
 
 /// Rows are counted in this much of a file, as the user waits for the count.
-const MOST_COUNTED: u64 = 4 << 20;
+const MOST_COUNTED: u64 = 1 << 20;
 /// Looking for a row, at most about this many thousand records are passed over.
 const MOST_ADVANCES: usize = 100;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Found;
 
 /// A piece is large enough to be worth a message, and small enough that a cancelled run soon stops.
-pub(super) const LARGEST_PIECE: u64 = 4 << 20;
+pub const LARGEST_PIECE: u64 = 4 << 20;
 const SMALLEST_PIECE: u64 = 128 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

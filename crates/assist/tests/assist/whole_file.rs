@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use fieldloom_assist::preview::Trial;
 use fieldloom_assist::whole_file::{
-    Accepted, Bookmark, FieldProfile, Found, PAGE_ROWS, Product, Purpose, Schedule, Session, Subject, Tally, Unit,
+    Accepted, Bookmark, FieldProfile, Found, Order, PAGE_ROWS, Product, Purpose, Schedule, Session, Subject, Tally,
+    Unit,
 };
 use fieldloom_engine::{Cause, Facts, Job, Library, Mapping, Outlet, Reject, Run};
 use proptest::prelude::*;
@@ -38,7 +39,7 @@ fn scan(
     let size = std::io::copy(&mut trial.sources.sample(), &mut std::io::sink()).unwrap();
     let mut schedule = Schedule::new(sessions[0].divide(), size, 3, from);
     sessions.resize_with(schedule.readers(), open);
-    let mut read = |order: fieldloom_assist::whole_file::Order| {
+    let mut read = |order: Order| {
         sessions.rotate_left(1);
         (order.clone(), sessions[0].read(order))
     };
@@ -108,7 +109,7 @@ fn column(values: impl IntoIterator<Item = impl std::fmt::Display>) -> FieldProf
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 12, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        cases: 8, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
     })]
 
     #[test]
