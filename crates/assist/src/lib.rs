@@ -1,6 +1,7 @@
 pub mod before_after;
 pub mod catalog;
 pub mod columns;
+pub mod diff;
 pub mod edit;
 pub mod history;
 pub mod lines;

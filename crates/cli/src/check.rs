@@ -1,14 +1,15 @@
 //! `fieldloom check`
 
-use crate::arguments::MappingOptions;
+use crate::arguments::Setting;
+use crate::load::{Loaded, open_input};
 use crate::stop::{Outcome, Stop};
 use crate::terminal::{self, counted};
-use crate::workspace::Workspace;
 
-pub fn check(workspace: &Workspace, options: &MappingOptions) -> Result<Outcome, Stop> {
-    let loaded = workspace.load(options)?;
+pub fn check(loaded: &Loaded, setting: &Setting) -> Result<Outcome, Stop> {
+    setting.check_links(&[loaded])?;
+    let job = || loaded.job(loaded.facts(setting.today()?, String::new()), setting, |_, path| open_input(path));
     // Without tests, the linked files need not be at hand.
-    let results = if loaded.mapping.has_tests() { loaded.job(String::new())?.run_tests() } else { Vec::new() };
+    let results = if loaded.mapping.has_tests() { job()?.run_tests() } else { Vec::new() };
     let tests = counted(results.len() as u64, "test");
     let failures: Vec<_> = results.iter().filter_map(|result| result.failure.clone()).collect();
     loaded.document.report(&failures);

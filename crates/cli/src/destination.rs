@@ -58,13 +58,19 @@ fn cannot_write(name: &str, error: &io::Error) -> io::Error {
 pub struct Claims {
     /// Each with what it is to the run.
     existing: Vec<(Handle, &'static str)>,
-    new: Vec<(PathBuf, &'static str)>,
+    /// Files that may not be there yet, and folders with all that is in them.
+    places: Vec<(PathBuf, &'static str)>,
 }
 
 impl Claims {
     /// `-` is standard input.
     pub fn reads(&mut self, path: &Path, role: &'static str) {
         self.existing.extend(regular_file(path, Handle::stdin).map(|handle| (handle, role)));
+    }
+
+    /// Nothing may be written in a folder, if it is there.
+    pub fn guards(&mut self, folder: &Path, role: &'static str) {
+        self.places.extend(folder.canonicalize().ok().map(|folder| (folder, role)));
     }
 
     /// `-` is standard output.
@@ -79,10 +85,10 @@ impl Claims {
         }
         let sink = open(path, handle.as_ref()).map_err(|error| cannot_write(&name, &error))?;
         if let Sink::File(draft) = &sink {
-            if let Some((_, other)) = self.new.iter().find(|(claimed, _)| *claimed == draft.path) {
+            if let Some((_, other)) = self.places.iter().find(|(claimed, _)| draft.path.starts_with(claimed)) {
                 return Err(clash(other));
             }
-            self.new.push((draft.path.clone(), role));
+            self.places.push((draft.path.clone(), role));
         }
         Ok(Destination { name, sink })
     }
@@ -112,13 +118,6 @@ fn open(path: &Path, handle: Option<&Handle>) -> io::Result<Sink> {
     }
     match fs::metadata(path) {
         Ok(about) if !about.is_file() => Ok(Sink::Stream(Box::new(File::options().write(true).open(path)?))),
-        Ok(about) if about.permissions().readonly() => Err(io::Error::other("the file is read-only")),
-        Ok(about) => {
-            let draft = Draft::new(path)?;
-            draft.file.set_permissions(about.permissions())?;
-            Ok(Sink::File(draft))
-        }
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Draft::new(path).map(Sink::File),
-        Err(error) => Err(error),
+        _ => Draft::replacing(path).map(Sink::File),
     }
 }

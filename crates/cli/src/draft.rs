@@ -15,7 +15,21 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(path: &Path) -> io::Result<Self> {
+    /// It gets the permissions of any file that it is to replace, and replaces none that is read-only.
+    pub fn replacing(path: &Path) -> io::Result<Self> {
+        match fs::metadata(path) {
+            Ok(about) if about.permissions().readonly() => Err(io::Error::other("the file is read-only")),
+            Ok(about) => {
+                let draft = Self::new(path)?;
+                draft.file.set_permissions(about.permissions())?;
+                Ok(draft)
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Self::new(path),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn new(path: &Path) -> io::Result<Self> {
         let path = resolve(path)?;
         if let Ok(file) = nameless::create(folder_of(&path)) {
             return Ok(Self { file, path, temporary: None });
@@ -36,7 +50,14 @@ impl Draft {
 }
 
 fn beside<F>(path: &Path, make: impl FnMut(&Path) -> io::Result<F>) -> io::Result<NamedTempFile<F>> {
-    Builder::new().prefix(".fieldloom-").suffix(".partial").make_in(folder_of(path), make)
+    partial_names().make_in(folder_of(path), make)
+}
+
+/// What anything unfinished is called.
+pub fn partial_names() -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(".fieldloom-").suffix(".partial");
+    builder
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -3,13 +3,18 @@
 mod arguments;
 mod check;
 mod destination;
+mod diff;
 mod draft;
+mod feed;
+mod fingerprint;
+mod folder;
+mod load;
 mod report;
 mod run;
 mod stop;
 mod terminal;
 mod threads;
-mod workspace;
+mod versions;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -17,9 +22,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
-use crate::arguments::{Arguments, Command};
+use crate::arguments::{Arguments, Command, FeedCommand};
+use crate::folder::Folder;
+use crate::load::Loaded;
 use crate::stop::{Outcome, Stop};
-use crate::workspace::Workspace;
 
 fn main() -> ExitCode {
     ExitCode::from(match execute(&Arguments::parse()) {
@@ -34,10 +40,18 @@ fn main() -> ExitCode {
 }
 
 fn execute(arguments: &Arguments) -> Result<Outcome, Stop> {
-    let workspace = || Workspace::open(arguments.workspace.as_deref());
+    let folder = &Folder::open(arguments.workspace.as_deref())?;
     match &arguments.command {
-        Command::Run(options) => run::run(&workspace()?, options),
-        Command::Check(options) => check::check(&workspace()?, options),
+        Command::Run { mapping, options } => run::run(folder, &mapping.path, options),
+        Command::Check { mapping, setting } => check::check(&Loaded::named(folder, &mapping.path)?, setting),
+        Command::Diff(options) => diff::diff(folder, options),
+        Command::Publish { mapping, setting, signing } => versions::publish(folder, &mapping.path, setting, signing),
+        Command::History { name } => versions::history(folder, name),
+        Command::Activate { version, signing } => versions::activate(folder, version, signing),
+        Command::Feed(FeedCommand::Bind { feed, name }) => feed::bind(folder, feed, name),
+        Command::Feed(FeedCommand::Run { feed, options }) => feed::run(folder, feed, options),
+        Command::Feed(FeedCommand::List) => feed::list(folder),
+        Command::Feed(FeedCommand::Batches { feed }) => feed::batches(folder, feed.as_ref()),
         Command::Completions { shell } => print_completions(*shell),
     }
 }

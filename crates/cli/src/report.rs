@@ -11,7 +11,10 @@ use crate::terminal::{self, Document, counted};
 const LISTED_CAUSES: usize = 20;
 
 /// It is drawn only if standard error is a terminal.
-pub fn progress_bar(input: &Path) -> ProgressBar {
+pub fn progress_bar(input: &Path, is_hidden: bool) -> ProgressBar {
+    if is_hidden {
+        return ProgressBar::hidden();
+    }
     let (bar, template) = match input.metadata().ok().filter(|about| about.is_file()) {
         Some(about) => (ProgressBar::new(about.len()), "{wide_bar} {percent:>3}%  {msg}  {eta} left"),
         None => (ProgressBar::no_length(), "{spinner} {decimal_bytes}  {msg}"),

@@ -10,7 +10,7 @@ use fieldloom_formats::ReadError;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
     Clean,
-    /// Rows or tests failed.
+    /// Rows or tests failed, or two mappings differ.
     Failures,
 }
 
@@ -43,9 +43,19 @@ impl Stop {
         Self::new(format!("cannot read {}: {error}", path.display()))
     }
 
+    pub fn cannot_write(path: &Path, error: impl Display) -> Self {
+        Self::new(format!("cannot write {}: {error}", path.display()))
+    }
+
     pub fn in_file(name: &str, error: ReadError) -> Self {
         let place = Some(error.line.map_or(name.into(), |line| format!("{name}:{line}")));
         Self::Error { message: error.message, place, hints: Vec::from_iter(error.hint) }
+    }
+}
+
+impl From<fieldloom_workspace::Error> for Stop {
+    fn from(error: fieldloom_workspace::Error) -> Self {
+        Self::Error { message: error.to_string(), place: None, hints: Vec::from_iter(error.hint().map(String::from)) }
     }
 }
 

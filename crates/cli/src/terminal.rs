@@ -1,6 +1,6 @@
-//! All that is said on standard error. No control character from a file gets there as it is.
+//! All that is said to a person. No control character from a file gets there as it is.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Patch, Renderer, Snippet};
 use fieldloom_engine::{Diagnostic, Span};
@@ -58,6 +58,22 @@ pub fn warning(message: &str) {
 
 pub fn say(line: &str) {
     write_line(&printable(line));
+}
+
+/// A line of a command's result, on standard output.
+pub fn print(line: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable(line))
+}
+
+/// Prints columns under their headings.
+pub fn table<const N: usize>(headings: [&str; N], rows: Vec<[String; N]>) -> io::Result<()> {
+    let rows: Vec<_> = std::iter::once(headings.map(String::from)).chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    rows.iter().try_for_each(|row| {
+        let padded = |(cell, width): (&String, usize)| cell.clone() + &" ".repeat(width + 2 - cell.chars().count());
+        print(row.iter().zip(widths).map(padded).collect::<String>().trim_end())
+    })
 }
 
 /// "1 row", "12,000 rows".

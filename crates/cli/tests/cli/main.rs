@@ -2,6 +2,9 @@
 #![allow(clippy::unwrap_used)]
 
 mod check;
+mod diff;
+mod faults;
+mod feeds;
 mod run;
 #[cfg(unix)]
 mod safety;

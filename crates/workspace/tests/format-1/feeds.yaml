@@ -1,0 +1,2 @@
+# Each feed, and the mapping whose active version it runs.
+acme: badges

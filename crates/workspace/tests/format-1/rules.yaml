@@ -1,0 +1,2 @@
+rules:
+  padded: {source: id, transform: {padLeft: {width: 5, with: "0"}}}

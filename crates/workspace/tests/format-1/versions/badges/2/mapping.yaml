@@ -1,0 +1,3 @@
+target: badge
+mappings:
+  - {target: code, use: padded}
