@@ -113,6 +113,21 @@ test("rows are filtered and grouped, and a group fills a list", async ({ page })
   await expect(pane(page, "Preview")).toContainText("2 items");
 });
 
+test("a file is linked by choosing it, and its columns are dragged like any other", async ({ page }) => {
+  await openDraft(page, START, SAMPLE);
+  await choose(page, "Link another file", file("plans.csv", "code,title,starts\nP1,Gold,31/01/2020\nP2,Gold,\n"));
+  const column = form(page).getByLabel("Column of plans.csv");
+  await expect(column).toHaveValue("0");
+  await column.selectOption("1");
+  await expect(form(page)).toContainText("holds “Gold” twice");
+  await expect(button(form(page), "Link")).toBeDisabled();
+  await column.selectOption("0");
+  await button(form(page), "Link").click();
+  await map(page, "starts", "dateOfDeath");
+  await expect(liveValue(page, "dateOfDeath")).toHaveText("2020-01-31");
+  await expect(page.locator('[data-source="plans › starts"]')).toHaveClass(/used/);
+});
+
 test("a linked file is declared and read, and the output is set", async ({ page }) => {
   await openDraft(page, START, SAMPLE);
   await settings(page, "Linked files");

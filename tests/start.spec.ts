@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { button, choose, draft, drop, expect, file, pane, paste, test } from "./fixture";
+import { map } from "./mapper";
 
 const examples = readdirSync("public/examples");
 
@@ -58,4 +59,14 @@ test("a file that is no sample is named for what it is, and another can be dropp
   await drop(page, file("second.csv", "id\n7\n"));
   await button(page, "Start mapping").click();
   await expect.poll(draft(page, "second")).toContain("format: CSV");
+});
+
+test("a file with no header keeps its first row, and none of it is stored", async ({ page }) => {
+  await page.goto("./");
+  await choose(page, "Choose a file", file("bare.csv", "Ana,Ruiz\nBo,Li\n"));
+  await page.getByRole("radio", { name: "A row of data" }).check();
+  await button(page, "Start mapping").click();
+  await map(page, "column1", "externalId");
+  await expect(pane(page, "Preview")).toContainText("2 pass");
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Ruiz");
 });

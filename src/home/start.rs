@@ -1,6 +1,6 @@
 //! The dialog that starts a mapping: its name, what a row is, and the entity to map to.
 
-use fieldloom_assist::start::{Inspection, first_text, likely_entity};
+use fieldloom_assist::start::{Inspection, Shape, first_text};
 use fieldloom_engine::entity::{BUILT_IN, Entity};
 use fieldloom_formats::{ReadError, RecordChoice};
 use leptos::prelude::*;
@@ -26,24 +26,28 @@ pub fn StartDialog(samples: Vec<Sample>, #[prop(into)] on_close: UnsyncCallback<
     let file = StoredValue::new(sample.map(|sample| sample.file));
     let inspected = ask::live(move || file.get_value().map(|file| Inspect { file }));
     let inspection = Memo::new(move |_| inspected.with(|answer| answer.clone().ok()).flatten());
-    let format = move || inspection.read().as_ref().map(|inspection| inspection.layout.format);
-    let chosen_record = RwSignal::new(None);
-    let record =
-        Memo::new(move |_| chosen_record.get().unwrap_or_else(|| inspection.read().as_ref()?.suggested_record()));
-    let chosen_entity = RwSignal::new(None);
+    let (chosen_shape, chosen_record, chosen_entity) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(None));
+    let shape = Memo::new(move |_| chosen_shape.get().or_else(|| inspection.read().as_ref()?.likely_shape()));
+    // Whichever of the record and the entity is chosen, the other follows until it is chosen too.
+    let record = Memo::new(move |_| {
+        let inspection = inspection.get()?;
+        let following = || chosen_entity.get().map_or(inspection.suggested_record(), |it| inspection.record_for(it));
+        chosen_record.get().unwrap_or_else(following)
+    });
     let entity = Memo::new(move |_| {
-        chosen_entity
-            .get()
-            .unwrap_or_else(|| format().map_or("member", |format| likely_entity(format, record.read().as_deref())))
+        let following = || Some(inspection.read().as_ref()?.entity_for(record.read().as_deref()));
+        chosen_entity.get().or_else(following).unwrap_or("member")
     });
 
     let start = move || {
-        let text = first_text(format(), record.read().as_deref(), entity.get());
+        let source = inspection.get().map(|inspection| inspection.source(shape.get(), record.read().as_deref()));
+        let text = first_text(source, entity.get());
         actions.start(name.read().trim(), &text, Notes::default(), samples.clone());
     };
     let summary = move || {
-        let found =
-            inspected.with(describe).unwrap_or_else(|| inspected.is_waiting.get().then_some("Reading…").into_any());
+        let found = inspected
+            .with(|answer| describe(answer, shape.get()))
+            .unwrap_or_else(|| inspected.is_waiting.get().then_some("Reading…").into_any());
         file.get_value().map(|file| view! {
             <div class="file-summary">
                 <Icon glyph=Glyph::File />
@@ -52,6 +56,30 @@ pub fn StartDialog(samples: Vec<Sample>, #[prop(into)] on_close: UnsyncCallback<
                     <p class="muted" role="status">{found}</p>
                 </div>
             </div>
+        })
+    };
+    let shape_option = move |own: &Shape| {
+        let own = *own;
+        let label = match own {
+            Shape::Headed => "Column names",
+            Shape::Unheaded => "A row of data",
+            Shape::FixedWidth => "Fixed width",
+        };
+        view! {
+            <label class="choice">
+                <input type="radio" name="shape" prop:checked=move || shape.get() == Some(own) on:change=move |_| chosen_shape.set(Some(own)) />
+                <strong>{label}</strong>
+            </label>
+        }
+    };
+    let shapes = move || {
+        let inspection = inspection.get().filter(|inspection| !inspection.shapes().is_empty())?;
+        Some(view! {
+            <fieldset class="choices shapes">
+                <legend>{format!("Line {} is", inspection.layout.header_line?)}</legend>
+                <p class="mono muted clip">{inspection.layout.headers.join(" · ")}</p>
+                {inspection.shapes().iter().map(shape_option).collect_view()}
+            </fieldset>
         })
     };
     let record_option = move |choice: RecordChoice| {
@@ -67,7 +95,7 @@ pub fn StartDialog(samples: Vec<Sample>, #[prop(into)] on_close: UnsyncCallback<
     let records = move || {
         let choices = inspection.get().map(|inspection| inspection.choices).filter(|choices| choices.len() > 1)?;
         Some(
-            view! { <fieldset class="choices"><legend>"One row for each"</legend>{choices.into_iter().map(record_option).collect_view()}</fieldset> },
+            view! { <fieldset class="choices records"><legend>"One row for each"</legend>{choices.into_iter().map(record_option).collect_view()}</fieldset> },
         )
     };
     let entity_option = move |(name, schema): (&'static str, &str)| {
@@ -85,14 +113,16 @@ pub fn StartDialog(samples: Vec<Sample>, #[prop(into)] on_close: UnsyncCallback<
         <Dialog title="New mapping" action="Start mapping" disabled on_submit=start on_close>
             {summary}
             <NameField name problem />
+            {shapes}
             {records}
             <fieldset class="choices"><legend>"Map to"</legend>{BUILT_IN.map(entity_option).collect_view()}</fieldset>
         </Dialog>
     }
 }
 
-fn describe(answer: &Result<Inspection, ReadError>) -> AnyView {
+fn describe(answer: &Result<Inspection, ReadError>, shape: Option<Shape>) -> AnyView {
     match answer {
+        Ok(_) if shape == Some(Shape::FixedWidth) => "Fixed width · stays on this device".into_any(),
         Ok(Inspection { layout, .. }) => {
             let columns = (!layout.headers.is_empty()).then(|| counted(layout.headers.len() as u64, "column") + " · ");
             format!("{} · {}stays on this device", format_name(layout.format), columns.unwrap_or_default()).into_any()

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fieldloom_assist::edit::{Change, Data};
-use fieldloom_assist::outline::{Placement, Role, SourceRow, TargetRow, each_in_scope, source_in_scope, source_label};
+use fieldloom_assist::outline::{Placement, Role, SourceRow, TargetRow, each_in_scope, source_label, source_of};
 use fieldloom_assist::profile::SourceField;
 use fieldloom_assist::propose::{Proposal, Reading, Wanted};
 use leptos::prelude::*;
@@ -68,7 +68,7 @@ fn first_placement(state: State, target: &TargetRow, field: &SourceField) -> Pla
 
 fn ask_how_to_combine(state: State, target: &Arc<TargetRow>, field: &Arc<SourceField>) {
     let Some(rule) = target.rules.last() else { return };
-    let source = Data::from(source_in_scope(field, &target.scope, state.format.get_untracked()));
+    let source = source_of(field, &target.scope, state.format.get_untracked());
     let held = rule.data.get("source").or(rule.data.get("value")).map_or("its rule".into(), source_label);
     let new = source_label(&source);
     let placing = |label: String, detail: &str, placement: Placement| {
@@ -108,7 +108,7 @@ fn map(state: State, key: &str, field: &Arc<SourceField>, placement: Placement) 
     if let Placement::InNewEach(each) = &placement {
         scope.push(each.clone());
     }
-    let source = source_in_scope(field, &scope, state.format.get_untracked());
+    let source = source_of(field, &scope, state.format.get_untracked());
     let wanted = Wanted::of(&target, field, !scope.is_empty());
     let job = Rc::new(Job { state, target, source, placement });
     if wanted.takes_text() {
@@ -129,7 +129,7 @@ struct Job {
     state: State,
     /// As it was at the drop.
     target: Arc<TargetRow>,
-    source: String,
+    source: Data,
     placement: Placement,
 }
 
@@ -141,7 +141,7 @@ impl Job {
 
     fn finish(&self, steps: Vec<Data>) {
         let Some(row) = self.row() else { return };
-        let (changes, rule) = row.place(&self.state.now().document, &self.source, steps, &self.placement);
+        let (changes, rule) = row.place(&self.state.now().document, self.source.clone(), steps, &self.placement);
         if self.placement == Placement::Conditional {
             open::rule_keys(self.state, &row, &rule, changes, "Only when", &["when"]);
         } else {
@@ -155,7 +155,7 @@ impl Job {
             Choice::new("", reading.label, reading.examples.join("\n"), move || job.finish(reading.steps.clone()))
         };
         if self.row().is_some() {
-            let title = format!("How should {} be read?", self.source);
+            let title = format!("How should {} be read?", source_label(&self.source));
             question::ask(self.state, title, text, readings.into_iter().map(answer).collect());
         }
     }
@@ -164,7 +164,7 @@ impl Job {
         let Some(row) = self.row() else { return };
         let outline = self.state.now();
         let (table, step) = row.new_table(&outline.document, Data::map(entries));
-        let (mut changes, rule) = row.place(&outline.document, &self.source, vec![step], &self.placement);
+        let (mut changes, rule) = row.place(&outline.document, self.source.clone(), vec![step], &self.placement);
         changes.push(table);
         open::step(self.state, &row, &rule.join("transform").join(0), changes);
     }

@@ -27,7 +27,10 @@ pub fn open_for_source(state: State, source: &Arc<SourceRow>, anchor: Element) {
     let mut choices: Vec<_> = targets.all.iter().filter(|target| takes(target, source)).map(choice).collect();
     choices.sort_by_key(|choice| choice.group == "Mapped");
     let note = source.field.as_ref().zip(untrack(|| state.with_profile(|profile| profile.records)));
-    let note = note.filter(|_| !source.is_extra).map(|(field, records)| summary(field, records)).unwrap_or_default();
+    let note = note
+        .filter(|(field, _)| !source.is_extra && field.linked.is_none())
+        .map(|(field, records)| summary(field, records))
+        .unwrap_or_default();
     if let Some(field) = source.field.as_ref().filter(|_| state.file.read_untracked().is_some()) {
         let (subject, anchor) = (Subject::Source(field.path.clone()), anchor.clone());
         let open = move || state.editor.profiled.open(subject.clone(), anchor.clone());
@@ -219,7 +222,7 @@ impl Menu {
         let catalog = self.state.catalog.get_untracked();
         let choices = catalog.checks.iter().map(|check| {
             let (name, has_form) = (check.name.clone(), !check.settings.is_empty());
-            self.choice("Checks", &check.name, &check.summary, move |state, row, document| {
+            self.choice("Validation checks", &check.name, &check.summary, move |state, row, document| {
                 let (change, path) = row.add_check(document, &name);
                 if has_form { open::check(state, row, &path, vec![change]) } else { _ = state.change(&[change]) }
             })

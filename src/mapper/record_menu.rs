@@ -23,7 +23,10 @@ pub fn view(state: State) -> impl IntoView {
     };
     let record = move || {
         let written = state.reading.read().text_of("record").map(String::from);
-        written.or_else(|| state.with_profile(|profile| profile.layout.record.clone()).flatten())
+        // The default record of a 270 or a 271 is chosen by leaving the key out.
+        let has_default = choices.read().iter().any(|choice| choice.record.is_none());
+        let in_force = || state.with_profile(|profile| profile.layout.record.clone()).flatten();
+        written.or_else(|| in_force().filter(|_| !has_default))
     };
     let current = move || {
         let (record, choices) = (record(), choices.read());

@@ -13,9 +13,9 @@ use super::drag::{self, Cargo};
 use super::forms::open;
 use super::lists::{fold_state, search_box, shown_keys, step_focus};
 use super::state::{Pointed, State};
-use super::{menus, raw, record_menu};
+use super::{linking, menus, raw, record_menu};
 use crate::ui::{Button, Glyph, Icon, Look, Prose, Viewport, VirtualList};
-use crate::wording::counted;
+use crate::wording::{counted, format_name};
 
 pub fn view(state: State) -> impl IntoView {
     let (query, folded, is_raw) = (RwSignal::new(String::new()), RwSignal::new(Vec::new()), RwSignal::new(false));
@@ -24,10 +24,10 @@ pub fn view(state: State) -> impl IntoView {
         let rows = sources.all.iter().map(|row| (&row.key, row.trail.len(), query.is_empty() || is_found(row, &query)));
         shown_keys(rows, &if query.is_empty() { folded.get() } else { Vec::new() })
     });
-    let envelopes = Memo::new(move |_| -> Vec<String> {
-        state.sources.read().all.iter().filter(|row| row.is_envelope).map(|row| row.key.clone()).collect()
+    let seldom_mapped = Memo::new(move |_| -> Vec<String> {
+        state.sources.read().all.iter().filter(|row| row.starts_folded).map(|row| row.key.clone()).collect()
     });
-    Effect::new(move || folded.set(envelopes.get()));
+    Effect::new(move || folded.set(seldom_mapped.get()));
     let scroller = NodeRef::<Div>::new();
     let viewport = Viewport::of(scroller);
     let has_file = move || state.file.read().is_some();
@@ -71,6 +71,7 @@ pub fn view(state: State) -> impl IntoView {
                 <VirtualList items=keys key=String::clone row=move |key| row(state, key, folded) row_height=36 label="Source fields" reveal scroller />
             </div>
             <Show when=move || shows_raw.get()>{raw::view(state, query)}</Show>
+            <Show when=move || has_file() && state.format.get().is_flat()>{linking::button(state)}</Show>
         </div>
     }
 }
@@ -84,7 +85,7 @@ fn is_found(row: &SourceRow, query: &str) -> bool {
 fn summary(state: State) -> String {
     let fields = counted(state.sources.read().all.iter().filter(|row| row.field.is_some()).count() as u64, "field");
     let encoding = state.with_profile(|profile| profile.layout.encoding.clone());
-    let parts = [Some(state.format.get().name().to_owned()), encoding.filter(|it| !it.is_empty()), Some(fields)];
+    let parts = [Some(format_name(state.format.get()).to_owned()), encoding.filter(|it| !it.is_empty()), Some(fields)];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
@@ -161,12 +162,13 @@ fn heading(row: &SourceRow) -> AnyView {
 fn facts(state: State, row: &SourceRow, field: &SourceField) -> AnyView {
     let records = state.with_profile(|profile| profile.records).filter(|records| *records > 0);
     let is_missing = row.is_extra && records.is_some() && state.format.get().is_flat();
-    let fill = records.filter(|_| !row.is_extra).map(|records| {
+    let fill = records.filter(|_| !row.is_extra && field.linked.is_none()).map(|records| {
         let percent =
             format!("{}%", (field.filled * 100).div_ceil(records).min(if field.filled < records { 99 } else { 100 }));
         view! { <span class="fill" role="img" aria-label=format!("{percent} filled") style=("--filled", percent) /> }
     });
-    let path = (field.path != row.name).then(|| view! { <span class="source-path clip">{field.path.clone()}</span> });
+    let path = (field.path != row.name && field.linked.is_none())
+        .then(|| view! { <span class="source-path clip">{field.path.clone()}</span> });
     view! {
         <span class="source-name">
             <span class="source-label">

@@ -13,7 +13,7 @@ use fieldloom_engine::Library;
 use fieldloom_engine::entity::Entity;
 use fieldloom_formats::Format;
 use leptos::prelude::*;
-use requests::{Declarations, FileRef, ProfileSample};
+use requests::{Declarations, FileRef, ProfileLinks, ProfileSample};
 use web_sys::Element;
 
 use super::drag::Drag;
@@ -95,10 +95,14 @@ impl State {
             let found = || profile.with(|profile| profile.as_ref().ok().map(|it| it.layout.format)).flatten();
             reading.read().text_of("format").and_then(Format::from_name).or_else(found).unwrap_or(Format::Csv)
         });
+        let links = part("links");
+        let linked =
+            ask::live(move || Some(ProfileLinks { links: links.get(), files: editor.samples.read().links.clone() }));
         let known = Memo::new(move |_| -> Vec<Arc<SourceField>> {
             let remembered = || editor.notes.read().columns.iter().map(|name| SourceField::named(name)).collect();
             let fields = profile.with(|profile| profile.as_ref().map(|it| it.fields.clone()).unwrap_or_default());
-            fields.unwrap_or_else(remembered).into_iter().map(Arc::new).collect()
+            let linked = linked.with(Vec::clone).unwrap_or_default();
+            fields.unwrap_or_else(remembered).into_iter().chain(linked).map(Arc::new).collect()
         });
         let opened = RwSignal::new(Vec::new());
         let targets = Memo::new(move |_| {

@@ -69,6 +69,7 @@ requests! {
     mapper::Declarations,
     mapper::DescribeRecords,
     mapper::ListRecords,
+    mapper::ProfileLinks,
     mapper::ProfileSample,
     mapper::Propose,
     mapper::TryOut,

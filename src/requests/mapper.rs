@@ -7,6 +7,7 @@ use std::sync::Arc;
 use fieldloom_assist::before_after::{BeforeAfter, Subject};
 use fieldloom_assist::catalog::Catalog;
 use fieldloom_assist::edit::{Data, Path};
+use fieldloom_assist::links;
 use fieldloom_assist::profile::{Profile, SourceField};
 use fieldloom_assist::propose::{Proposal, Wanted, propose};
 use fieldloom_assist::sample::{self, RecordChoices};
@@ -40,6 +41,25 @@ impl Request for ProfileSample {
 
     fn answer(self, files: &Files) -> Self::Answer {
         Profile::of(&self.source, files.input(&self.file))
+    }
+}
+
+/// The columns of the linked files that are open. `links` is that section of the mapping.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct ProfileLinks {
+    pub links: Data,
+    pub files: BTreeMap<String, FileRef>,
+}
+
+impl Request for ProfileLinks {
+    type Answer = Vec<SourceField>;
+
+    fn answer(self, files: &Files) -> Self::Answer {
+        let columns = |(name, link): &(String, Data)| {
+            let profile = Profile::of(&links::reading(link), files.input(self.files.get(name)?)).ok()?;
+            Some(profile.fields.into_iter().map(|field| links::column(name, field)).collect::<Vec<_>>())
+        };
+        self.links.entries().iter().filter_map(columns).flatten().collect()
     }
 }
 

@@ -81,10 +81,10 @@ impl Subject {
         })?;
         let counts = run.summary();
         let outcome = match self.kind {
-            Some(_) => format!("{} values, {} failing here", tally.values, tally.failing),
-            None => format!("{} pass, {} fail, {} are skipped", counts.passed, counts.failed, counts.skipped),
+            Some(_) => format!("{} passing, {} failing here", tally.values - tally.failing, tally.failing),
+            None => format!("{} passed, {} failed, {} skipped", counts.passed, counts.failed, counts.skipped),
         };
-        let summary = format!("tried on {} records: {outcome}", counts.read);
+        let summary = format!("tried on {} record{}: {outcome}", counts.read, if counts.read == 1 { "" } else { "s" });
         Ok(BeforeAfter { problems: Vec::new(), summary, cases: tally.cases })
     }
 

@@ -5,6 +5,7 @@ pub mod diff;
 pub mod edit;
 pub mod history;
 pub mod lines;
+pub mod links;
 pub mod outline;
 pub mod preview;
 pub mod profile;

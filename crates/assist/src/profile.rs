@@ -30,6 +30,8 @@ pub struct SourceField {
     pub labels: Vec<String>,
     pub groups: Vec<Group>,
     pub hint: Option<ValueHint>,
+    /// The link and its column, if it is from a linked file.
+    pub linked: Option<(String, String)>,
     /// Empty if nothing is known of its values.
     pub likely_type: String,
     /// In how many records it has a value.
@@ -165,5 +167,9 @@ fn looks_like_number(value: &str) -> bool {
     let digits = value.trim_matches(['-', '+', '$', '€', '£', '(', ')']);
     let is_identifier =
         digits.len() > 1 && !digits.contains(['.', ',']) && (digits.starts_with('0') || digits.len() > 8);
-    !digits.is_empty() && !is_identifier && digits.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
+    let is_dotted_code = digits.matches('.').count() > 1 && !digits.contains(',');
+    !digits.is_empty()
+        && !is_identifier
+        && !is_dotted_code
+        && digits.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
 }

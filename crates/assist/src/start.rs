@@ -7,6 +7,16 @@ use crate::edit::{self, Data};
 
 /// Counting the rows of each choice reads the whole file, which a larger one would make the user wait for.
 const LARGEST_COUNTED: u64 = 16 << 20;
+/// A lone column that is shorter is more likely a list of identifiers than fixed-width lines.
+const SHORTEST_FIXED_LINE: usize = 16;
+
+/// How a flat file's lines hold their fields. The file does not say, so the user confirms it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Headed,
+    Unheaded,
+    FixedWidth,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
@@ -19,6 +29,65 @@ impl Inspection {
         let suggested = self.choices.iter().find(|choice| choice.suggested);
         suggested.map_or_else(|| self.layout.record.clone(), |choice| choice.record.clone())
     }
+
+    /// The built-in entity to start with, for such records.
+    pub fn entity_for(&self, record: Option<&str>) -> &'static str {
+        let format = self.layout.format;
+        let choice = self.choices.iter().find(|choice| choice.record.as_deref() == record);
+        let usual = choice.and_then(|choice| usual_entity(format, choice));
+        usual.unwrap_or(if format == Format::X12 { "eligibility" } else { "member" })
+    }
+
+    /// The record that most often becomes this entity, else the suggested one.
+    pub fn record_for(&self, entity: &str) -> Option<String> {
+        let is_its = |choice: &&RecordChoice| usual_entity(self.layout.format, choice) == Some(entity);
+        let own = self.choices.iter().filter(is_its).min_by_key(|choice| !choice.suggested);
+        own.map_or_else(|| self.suggested_record(), |choice| choice.record.clone())
+    }
+
+    /// The shapes that the file could have.
+    pub fn shapes(&self) -> &'static [Shape] {
+        match self.layout.format {
+            _ if self.layout.header_line.is_none() => &[],
+            Format::Csv => &[Shape::Headed, Shape::Unheaded, Shape::FixedWidth],
+            Format::Xlsx => &[Shape::Headed, Shape::Unheaded],
+            _ => &[],
+        }
+    }
+
+    /// Taking a record for the header would lose it and write its values into the mapping, so a doubt goes against that.
+    pub fn likely_shape(&self) -> Option<Shape> {
+        let is_fixed = |line: &str| line.len() >= SHORTEST_FIXED_LINE && (is_value(line) || line.contains("  "));
+        let shape = match &self.layout.headers[..] {
+            [line] if self.layout.format == Format::Csv && is_fixed(line) => Shape::FixedWidth,
+            cells if cells.iter().any(|cell| is_value(cell)) => Shape::Unheaded,
+            _ => Shape::Headed,
+        };
+        self.shapes().contains(&shape).then_some(shape)
+    }
+
+    /// The `source` section that reads the file.
+    pub fn source(&self, shape: Option<Shape>, record: Option<&str>) -> Data {
+        let Layout { format, headers, delimiter, .. } = &self.layout;
+        let format = if shape == Some(Shape::FixedWidth) { Format::FixedWidth } else { *format };
+        let source = Data::map([("format", format.name())]).with("record", record.map(Data::from));
+        let field = |name: String| Data::map([("name", name)]);
+        if format == Format::FixedWidth {
+            source.with("fields", Some(Data::list([field("field1".into()).with("start", Some(1.into()))])))
+        } else if shape == Some(Shape::Unheaded) {
+            let fields = (1..=headers.len()).map(|number| field(format!("column{number}")));
+            let source = source.with("delimiter", delimiter.map(|it| it.to_string().into()));
+            source.with("header", Some(false.into())).with("fields", Some(Data::list(fields)))
+        } else {
+            source
+        }
+    }
+}
+
+/// Whether a cell is a date, a number, an identifier or an address, and so no column's name.
+pub(crate) fn is_value(text: &str) -> bool {
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    text.contains('@') || digits > 4 || (digits > 0 && !text.chars().any(char::is_alphabetic))
 }
 
 pub fn inspect(input: impl Fn() -> Input, size: u64) -> Result<Inspection, ReadError> {
@@ -37,23 +106,20 @@ pub fn inspect(input: impl Fn() -> Input, size: u64) -> Result<Inspection, ReadE
 }
 
 /// The built-in entity that such records most often become.
-pub fn likely_entity(format: Format, record: Option<&str>) -> &'static str {
-    match (format, record.unwrap_or_default()) {
-        (Format::X12, "2300" | "2100") | (Format::Fhir, "Claim" | "ExplanationOfBenefit") => "claim",
-        (Format::X12, "2400") | (Format::Hl7, "FT1") | (Format::Fhir, "ChargeItem") => "charge",
-        (Format::X12, _) | (Format::Fhir, "Coverage") => "eligibility",
-        _ => "member",
+fn usual_entity(format: Format, choice: &RecordChoice) -> Option<&'static str> {
+    match (format, choice.record.as_deref().unwrap_or_default()) {
+        // In an enrollment, these loops are a name and a coverage.
+        (Format::X12, "2300" | "2100") if !choice.label.starts_with("Claim") => None,
+        (Format::X12, "2300" | "2100") | (Format::Fhir, "Claim" | "ExplanationOfBenefit") => Some("claim"),
+        (Format::X12, "2400") | (Format::Hl7, "FT1") | (Format::Fhir, "ChargeItem") => Some("charge"),
+        (Format::Hl7, "IN1") | (Format::Fhir, "Coverage") => Some("eligibility"),
+        (Format::Hl7, "" | "MSH" | "PID") | (Format::Fhir, "Patient") => Some("member"),
+        _ => None,
     }
 }
 
 /// A mapping with no rules yet.
-pub fn first_text(format: Option<Format>, record: Option<&str>, entity: &str) -> String {
-    let mut source = Vec::new();
-    source.extend(format.map(|format| ("format", Data::from(format.name()))));
-    source.extend(record.map(|record| ("record", Data::from(record))));
-    if format == Some(Format::FixedWidth) {
-        source.push(("fields", Data::list([Data::map([("name", Data::from("line")), ("start", Data::from(1))])])));
-    }
-    let source = (!source.is_empty()).then(|| ("source", Data::map(source)));
+pub fn first_text(source: Option<Data>, entity: &str) -> String {
+    let source = source.map(|source| ("source", source));
     edit::write(&Data::map(source.into_iter().chain([("target", entity.into()), ("mappings", Data::BLANK)])))
 }

@@ -82,15 +82,15 @@ impl TargetRow {
     }
 
     /// The changes that map a source through some steps, and where its rule then stands.
-    pub fn place(&self, document: &Data, source: &str, steps: Vec<Data>, placement: &Placement) -> (Vec<Change>, Path) {
-        let rule = rule_with(self.new_rule("source", source.into()), steps.clone());
+    pub fn place(&self, document: &Data, source: Data, steps: Vec<Data>, placement: &Placement) -> (Vec<Change>, Path) {
+        let rule = rule_with(self.new_rule("source", source.clone()), steps.clone());
         let (change, path) = match placement {
             Placement::New => self.add_rule(document, rule),
             Placement::Conditional => self.add_rule(document, rule.with("when", Some(new_check()))),
             Placement::Replace(old) => {
                 let kept =
                     ["value", "each", "where", "skip"].iter().fold(old.data.clone(), |it, key| it.with(key, None));
-                let rule = rule_with(kept.with("source", Some(source.into())), steps);
+                let rule = rule_with(kept.with("source", Some(source)), steps);
                 (Change::Set(old.path.clone(), rule), old.path.clone())
             }
             Placement::InNewEach(each) => {

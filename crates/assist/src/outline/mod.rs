@@ -10,7 +10,7 @@ pub use chips::{Call, check_label, condition_label, source_label, sources_in};
 use fieldloom_engine::Span;
 use fieldloom_engine::entity::Entity;
 use fieldloom_engine::yaml::{self, Node};
-pub use sources::{SourceRow, each_in_scope, source_in_scope, source_rows};
+pub use sources::{SourceRow, each_in_scope, source_in_scope, source_of, source_rows};
 pub use targets::{Placed, Role, TargetRow, target_rows};
 
 use crate::edit::{Data, Path};

@@ -1,12 +1,13 @@
 //! The source's tree as rows: what the sample holds, what the mapping declares, and what it reads besides.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use fieldloom_formats::{Format, Group};
 
 use super::{TargetRow, sources_in};
 use crate::edit::Data;
+use crate::links;
 use crate::profile::SourceField;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,8 +26,8 @@ pub struct SourceRow {
     pub is_used: bool,
     /// The mapping names it, and the sample's fields do not.
     pub is_extra: bool,
-    /// A heading over nothing but what wraps the records, which is seldom mapped.
-    pub is_envelope: bool,
+    /// A heading over what is seldom mapped: what wraps the records, or the lesser parts of the field above it.
+    pub starts_folded: bool,
 }
 
 impl SourceRow {
@@ -55,7 +56,8 @@ pub fn source_rows(
     if section.get("groupBy").is_some() {
         rows.push(SourceRow { name: "Rows of the group".into(), each: vec!["rows".into()], ..SourceRow::default() });
     }
-    let fields = with_declared(known, section.items_of("fields"), format);
+    let mut fields = with_declared(known, section.items_of("fields"), format);
+    put_nearest_first(&mut fields, format, section.text_of("record"));
     add_tree(&mut rows, fields.iter().collect(), &[]);
 
     let mut index = HashMap::new();
@@ -64,6 +66,13 @@ pub fn source_rows(
         let outside = row.field.iter().map(|field| &field.path).chain(row.each.last()).map(|path| ("", path));
         for (each, path) in inside.chain(outside) {
             index.entry((each.to_owned(), likeness(path, format))).or_insert(at);
+        }
+    }
+    for target in targets {
+        let columns = target.rules.iter().chain(&target.checks).flat_map(|placed| links::columns_in(&placed.data));
+        for at in columns.filter_map(|column| index.get(&(String::new(), likeness(&column, format)))) {
+            rows[*at].is_used = true;
+            rows[*at].readers.push(target.key.clone());
         }
     }
     let mut mark = |name: &str, scope: Option<&String>, reader: Option<&String>| {
@@ -118,6 +127,30 @@ fn with_declared(known: &[Arc<SourceField>], declared: &[Data], format: Format) 
     fields
 }
 
+/// A claim or a charge comes late in its file, after all that encloses it. In the tree it leads, then what follows it,
+/// then what encloses it, from the inside out.
+fn put_nearest_first(fields: &mut [Arc<SourceField>], format: Format, record: Option<&str>) {
+    let heading = |field: &SourceField| field.labels.first().cloned();
+    let mut places = HashMap::new();
+    for field in fields.iter() {
+        let next = places.len();
+        places.entry(heading(field)).or_insert(next);
+    }
+    let envelopes: HashSet<_> = fields.iter().filter(|it| wraps_records(&it.path)).map(|it| heading(it)).collect();
+    let is_own = |field: &&Arc<SourceField>| match format {
+        Format::X12 => !field.path.contains('/') && !envelopes.contains(&heading(field)),
+        Format::Hl7 => record.is_some_and(|record| field.path.starts_with(record)),
+        _ => false,
+    };
+    let Some(own) = fields.iter().filter(|it| it.labels.len() > 1).find(is_own).map(|it| places[&heading(it)]) else {
+        return;
+    };
+    fields.sort_by_cached_key(|field| {
+        let place = places[&heading(field)];
+        (place < own, place.abs_diff(own))
+    });
+}
+
 /// The fields' labels all start with `trail`. Those under one heading come together, where the first was met.
 fn add_tree(rows: &mut Vec<SourceRow>, fields: Vec<&Arc<SourceField>>, trail: &[String]) {
     let depth = trail.len() + 1;
@@ -137,15 +170,18 @@ fn add_tree(rows: &mut Vec<SourceRow>, fields: Vec<&Arc<SourceField>>, trail: &[
             Some(member.groups[..=last].iter().map(|group| group.each.clone()).collect())
         });
         let (key, name) = (format!("{} ›", labels.join(" › ")), labels[depth - 1].clone());
-        let (each, is_envelope) = (each.unwrap_or_default(), members.iter().all(|member| wraps_records(&member.path)));
-        rows.push(SourceRow { key, name, trail: trail.into(), each, is_envelope, ..SourceRow::default() });
+        let details_a_field = rows.last().is_some_and(|last| last.name == name && last.trail == trail);
+        let starts_folded = details_a_field || members.iter().all(|member| wraps_records(&member.path));
+        let each = each.unwrap_or_default();
+        rows.push(SourceRow { key, name, trail: trail.into(), each, starts_folded, ..SourceRow::default() });
         add_tree(rows, members, &labels);
     }
 }
 
 fn wraps_records(path: &str) -> bool {
     const SEGMENTS: [&str; 10] = ["ISA", "GS", "ST", "BGN", "BHT", "SE", "FHS", "BHS", "MSH", "EVN"];
-    let is_narrative = matches!(path, "text.status" | "text.div") || path.starts_with("meta.");
+    let in_resource = path.rsplit_once(").").map_or(path, |(_, rest)| rest);
+    let is_narrative = matches!(in_resource, "text.status" | "text.div") || in_resource.starts_with("meta.");
     is_narrative || path.split_once(['-', '[']).is_some_and(|(segment, _)| SEGMENTS.contains(&segment))
 }
 
@@ -154,7 +190,15 @@ fn is_document(format: Format) -> bool {
     matches!(format, Format::Fhir | Format::Json | Format::Xml)
 }
 
-/// The source that reads a field from inside these `each` rules.
+/// The source that reads a field, of the sample or of a linked file, from inside these `each` rules.
+pub fn source_of(field: &SourceField, scope: &[String], format: Format) -> Data {
+    match &field.linked {
+        Some((link, column)) => Data::map([("link", link.as_str()), ("column", column.as_str())]),
+        None => source_in_scope(field, scope, format).into(),
+    }
+}
+
+/// The path that reads a field of the sample from inside these `each` rules.
 pub fn source_in_scope(field: &SourceField, scope: &[String], format: Format) -> String {
     let mut climb = String::new();
     for each in scope.iter().rev() {

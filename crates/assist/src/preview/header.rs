@@ -3,6 +3,8 @@
 use fieldloom_engine::Mapping;
 use fieldloom_formats::{Description, Layout, Locator, Selector, Usage};
 
+use crate::start::is_value;
+
 /// A line of words alone may still be a person's names. It takes a rule that reads a column by that name, or a record
 /// below it that has the dates, numbers or addresses which the line lacks.
 pub(super) fn is_surely_one(layout: &Layout, first_record: Option<&Description>, mapping: &Mapping) -> bool {
@@ -13,9 +15,4 @@ pub(super) fn is_surely_one(layout: &Layout, first_record: Option<&Description>,
     layout.header_line.is_some()
         && !layout.headers.iter().any(|header| is_value(header))
         && (differs || mapping.selectors().iter().any(is_named))
-}
-
-fn is_value(text: &str) -> bool {
-    let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    text.contains('@') || digits > 4 || (digits > 0 && !text.chars().any(char::is_alphabetic))
 }

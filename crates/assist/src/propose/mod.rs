@@ -2,6 +2,7 @@
 //! where two readings fit, the user is asked.
 
 mod candidates;
+mod codes;
 
 use std::ops::ControlFlow;
 
@@ -72,7 +73,7 @@ pub fn propose(field: &SourceField, wanted: &Wanted, today: Date) -> Proposal {
     let fits_already = !field.values.is_empty() && field.values.iter().all(|(value, _)| wanted.allowed.contains(value));
     match wanted.scalar.filter(|scalar| *scalar != Scalar::Text) {
         _ if fits_already => Proposal::Steps(Vec::new()),
-        _ if !wanted.allowed.is_empty() => Proposal::Lookup(likely_entries(field, &wanted.allowed)),
+        _ if !wanted.allowed.is_empty() => Proposal::Lookup(codes::likely_entries(field, &wanted.allowed)),
         Some(scalar) => conversion(field, scalar, today),
         None if wanted.gets_several => choice_among_several(),
         None => Proposal::Steps(Vec::new()),
@@ -89,18 +90,6 @@ fn choice_among_several() -> Proposal {
             reading("All, joined by spaces", Data::map([("join", " ")])),
         ],
     }
-}
-
-/// A code goes to the one allowed value that it starts, as `F` does `female`.
-fn likely_entries(field: &SourceField, allowed: &[String]) -> Vec<(String, String)> {
-    let entry = |(code, _): &(String, u32)| {
-        let lower = code.to_lowercase();
-        let started: Vec<_> = allowed.iter().filter(|value| value.to_lowercase().starts_with(&lower)).collect();
-        let is_word = code.starts_with(char::is_alphabetic);
-        let only = started.first().filter(|_| started.len() == 1 && is_word);
-        Some((code.clone(), (*started.iter().find(|value| value.len() == lower.len()).or(only)?).clone()))
-    };
-    field.values.iter().filter_map(entry).collect()
 }
 
 /// A candidate with what it made of each of the field's values.

@@ -44,7 +44,7 @@ fn every_rule_has_a_row_even_if_it_does_not_compile() {
 #[test]
 fn a_conditional_rule_goes_before_the_one_that_always_decides() {
     let (document, rows) = rows(MAPPING);
-    let (_, place) = row(&rows, "dateOfBirth").place(&document, "x", Vec::new(), &Placement::Conditional);
+    let (_, place) = row(&rows, "dateOfBirth").place(&document, "x".into(), Vec::new(), &Placement::Conditional);
     assert_eq!(place, path!["mappings", 1]);
 }
 
@@ -79,4 +79,24 @@ fn a_step_and_a_check_show_before_and_after() {
     let step = tried(&path!["mappings", 1, "transform", 1]);
     assert_eq!(step[..2], [("02/16/1987".into(), Some("1987-02-16".into()), 2), ("02/30/1980".into(), None, 1)]);
     assert_eq!(tried(&path!["validations", 0])[1], ("2999-01-01".into(), None, 1));
+}
+
+/// The top headings of a file's tree, and the headings that start folded.
+fn headings(source: &str, file: &'static str) -> (Vec<String>, Vec<String>) {
+    let document = Data::map([("source", Data::parse(source).unwrap())]);
+    let profile = Profile::of(document.get("source").unwrap(), Input::memory(file)).unwrap();
+    let fields: Vec<_> = profile.fields.into_iter().map(Arc::new).collect();
+    let rows = source_rows(&fields, &document, &[], profile.layout.format);
+    let top = rows.iter().filter(|row| row.trail.is_empty()).map(|row| row.title()).collect();
+    (top, rows.iter().filter(|row| row.starts_folded).map(|row| row.title()).collect())
+}
+
+#[test]
+fn the_tree_leads_with_the_record_and_folds_what_is_seldom_mapped() {
+    let message = "MSH|^~\\&|LAB||||||DFT^P03|1\rPID|1||7\rPV1|1|I\rFT1|1||||||99213^Visit\rDG1|1||J44\r";
+    let (top, folded) = headings("{record: FT1}", message);
+    assert_eq!(top, ["Charge", "Diagnosis", "Visit", "Patient", "Message"]);
+    assert_eq!(folded, ["Charge › Charge code", "Message"]);
+    let (top, _) = headings("{record: '2300'}", include_str!("../../../../public/examples/837p-to-claim/sample.edi"));
+    assert_eq!((top[0].as_str(), top[top.len() - 1].as_str()), ("Claim", "Interchange"));
 }

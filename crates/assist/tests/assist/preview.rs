@@ -138,7 +138,7 @@ fn pasted_rows_are_read_by_the_known_columns_whatever_the_files_settings() {
 
 #[test]
 fn a_first_line_of_values_is_not_remembered_as_column_names() {
-    let blank = start::first_text(Some(Format::Csv), None, "member");
+    let blank = start::first_text(None, "member");
     assert_eq!(preview(&blank, "id,addr1\n7,x\n").column_names, ["id", "addr1"]);
     assert!(preview(&blank, "Priya,Shah,02/16/1987\nMei,Kim,01/01/1990\n").column_names.is_empty());
     assert!(preview(&blank, "Priya,Shah,Salem\nMei,Kim,Dover\n").column_names.is_empty());
@@ -197,12 +197,4 @@ fn a_test_is_given_what_conditions_and_earlier_targets_read() {
 fn no_test_is_offered_that_would_not_give_what_the_cell_has() {
     let text = format!("{IDS}validations:\n  - {{field: externalId, rule: unique}}\n");
     assert_eq!(trial(&text, "id\n7\n7\n").offer_test(2, "externalId", 0), None);
-}
-
-#[test]
-fn the_first_text_of_every_format_compiles() {
-    for format in Format::ALL.map(Some).into_iter().chain([None]) {
-        let compiled = Mapping::compile(&start::first_text(format, None, "member"), &Library::default());
-        assert!(compiled.mapping.is_some(), "{format:?}: {:?}", compiled.diagnostics);
-    }
 }

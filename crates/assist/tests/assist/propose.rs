@@ -2,6 +2,7 @@ use fieldloom_assist::edit::{Data, flow};
 use fieldloom_assist::profile::SourceField;
 use fieldloom_assist::propose::{Proposal, Wanted, propose};
 use fieldloom_engine::entity::Scalar;
+use fieldloom_formats::ValueHint;
 
 fn proposal(values: &[&str], wanted: Wanted) -> Proposal {
     let field =
@@ -66,4 +67,13 @@ fn codes_get_a_table_with_only_the_plain_guesses() {
     let wanted = Wanted { allowed: ["self", "spouse", "child"].map(String::from).into(), ..Wanted::default() };
     assert_eq!(proposal(&["S", "C", "01"], wanted.clone()), Proposal::Lookup(vec![("C".into(), "child".into())]));
     assert_eq!(proposal(&["self"], wanted), Proposal::Steps(Vec::new()));
+}
+
+#[test]
+fn a_standard_code_brings_its_whole_list() {
+    let wanted = Wanted { allowed: ["self", "spouse", "child", "other"].map(String::from).into(), ..Wanted::default() };
+    let field = SourceField { values: vec![("19".into(), 1)], hint: Some(ValueHint::Code), ..SourceField::default() };
+    let Proposal::Lookup(entries) = propose(&field, &wanted, "2027-01-02".parse().unwrap()) else { panic!() };
+    assert_eq!(flow(&Data::map(entries)), r#"{"18": self, "01": spouse, "19": child, G8: other}"#);
+    assert_eq!(proposal(&["19"], wanted), Proposal::Lookup(Vec::new()), "a vendor's own 19 may mean anything");
 }

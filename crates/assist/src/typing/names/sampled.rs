@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use fieldloom_engine::DateFormat;
-use fieldloom_engine::vocabulary::keys;
 use fieldloom_formats::{Format, Input};
 
 use super::{Name, Names, Role, Slot, help};
 use crate::edit::Data;
 use crate::outline::{SourceRow, each_in_scope, source_in_scope, source_rows};
 use crate::profile::{Profile, SourceField};
-use crate::sample;
+use crate::{links, sample};
 
 const DATE_FORMATS: [&str; 14] = [
     "%m/%d/%Y",
@@ -131,8 +130,7 @@ impl Names<'_> {
 
     pub(super) fn link_columns(&self, link: Option<&str>) -> Vec<Name> {
         let profile = |link: &str| {
-            let settings = self.document.get("links")?.get(link)?.entries().iter();
-            let settings = Data::map(settings.filter(|(key, _)| keys::SOURCE.key(key).is_some()).cloned());
+            let settings = self.document.get("links")?.get(link).map(links::reading)?;
             Profile::of(&settings, (self.surroundings.open)(Some(link))?).ok()
         };
         let Some(Profile { fields, records, .. }) = link.and_then(profile) else { return Vec::new() };
