@@ -66,9 +66,20 @@ fn first_placement(state: State, target: &TargetRow, field: &SourceField) -> Pla
     }
 }
 
+/// The source that reads a field from inside these `each` rules. If none does, says so.
+fn reach(state: State, field: &SourceField, scope: &[String]) -> Option<Data> {
+    let source = source_of(field, scope, state.format.get_untracked());
+    if source.is_none() {
+        state
+            .toasts
+            .error("This list follows a reference, and its items cannot read fields from the other side of it.");
+    }
+    source
+}
+
 fn ask_how_to_combine(state: State, target: &Arc<TargetRow>, field: &Arc<SourceField>) {
     let Some(rule) = target.rules.last() else { return };
-    let source = source_of(field, &target.scope, state.format.get_untracked());
+    let Some(source) = reach(state, field, &target.scope) else { return };
     let held = rule.data.get("source").or(rule.data.get("value")).map_or("its rule".into(), source_label);
     let new = source_label(&source);
     let placing = |label: String, detail: &str, placement: Placement| {
@@ -108,7 +119,7 @@ fn map(state: State, key: &str, field: &Arc<SourceField>, placement: Placement) 
     if let Placement::InNewEach(each) = &placement {
         scope.push(each.clone());
     }
-    let source = source_of(field, &scope, state.format.get_untracked());
+    let Some(source) = reach(state, field, &scope) else { return };
     let wanted = Wanted::of(&target, field, !scope.is_empty());
     let job = Rc::new(Job { state, target, source, placement });
     if wanted.takes_text() {

@@ -19,7 +19,7 @@ use web_sys::Element;
 use super::drag::Drag;
 use crate::ask::{self, Live};
 use crate::editor::Editor;
-use crate::ui::Picker;
+use crate::ui::{Picker, Toasts};
 
 /// Rows in order, each to be found by its key.
 pub struct Rows<T> {
@@ -58,6 +58,7 @@ pub enum Pointed {
 #[derive(Clone, Copy)]
 pub struct State {
     pub editor: Editor,
+    pub toasts: Toasts,
     pub outline: Memo<Arc<Outline>>,
     pub catalog: Memo<Arc<Catalog>>,
     /// Pickers and forms have nothing to offer until the worker has sent the catalog.
@@ -114,6 +115,7 @@ impl State {
         });
         Self {
             editor,
+            toasts: expect_context(),
             outline,
             catalog: Memo::new(move |_| declarations.with(Arc::clone).unwrap_or_default()),
             is_starting: declarations.is_waiting,

@@ -23,7 +23,7 @@ use slot::Slot;
 use super::state::State;
 use crate::ask;
 use crate::browser::{focus_first, today};
-use crate::ui::{Button, Dialog, Look, Toasts};
+use crate::ui::{Button, Dialog, Look};
 
 /// The ids of the lists that inputs suggest from.
 const SOURCES: &str = "form-sources";
@@ -79,10 +79,9 @@ impl Form {
         provide_context(draft);
         let tried = at.clone();
         let trial = ask::live(move || draft.try_out(&tried, None));
-        let toasts: Toasts = expect_context();
         let commit = move |changes: &[Change]| {
             if state.now().document != base.document {
-                toasts.error("The mapping has changed since this form was opened.");
+                state.toasts.error("The mapping has changed since this form was opened.");
             } else if state.change(changes) {
                 state.close();
             }

@@ -191,26 +191,26 @@ fn is_document(format: Format) -> bool {
 }
 
 /// The source that reads a field, of the sample or of a linked file, from inside these `each` rules.
-pub fn source_of(field: &SourceField, scope: &[String], format: Format) -> Data {
+pub fn source_of(field: &SourceField, scope: &[String], format: Format) -> Option<Data> {
     match &field.linked {
-        Some((link, column)) => Data::map([("link", link.as_str()), ("column", column.as_str())]),
-        None => source_in_scope(field, scope, format).into(),
+        Some((link, column)) => Some(Data::map([("link", link.as_str()), ("column", column.as_str())])),
+        None => source_in_scope(field, scope, format).map(Data::from),
     }
 }
 
-/// The path that reads a field of the sample from inside these `each` rules.
-pub fn source_in_scope(field: &SourceField, scope: &[String], format: Format) -> String {
+/// The path that reads a field of the sample from inside these `each` rules, if any leads there.
+pub fn source_in_scope(field: &SourceField, scope: &[String], format: Format) -> Option<String> {
     let mut climb = String::new();
     for each in scope.iter().rev() {
         let is_walked = |group: &&Group| walks(each, &group.each);
         if let Some(group) = field.groups.iter().rfind(is_walked) {
-            return climb + &group.path;
+            return Some(climb + &group.path);
         }
         if is_document(format) && !field.path.starts_with("%root") {
-            climb += &"%parent.".repeat(levels_in(each));
+            climb += &way_back(each)?;
         }
     }
-    climb + &field.path
+    Some(climb + &field.path)
 }
 
 /// The `each` that walks a group from inside these `each` rules.
@@ -232,13 +232,21 @@ fn walks(each: &str, group: &str) -> bool {
     each.strip_suffix(group).is_some_and(|before| before.is_empty() || before.ends_with(['.', '/']))
 }
 
-/// How many levels down a path goes. Filters stay on their level.
-fn levels_in(path: &str) -> usize {
+/// The steps from a path's end back to its start. None lead back from `resolve()`: many may point at one resource.
+fn way_back(path: &str) -> Option<String> {
     let (mut open, mut in_name) = (0, false);
     let steps = path.split(|character| {
         in_name ^= character == '`';
         open += i32::from(character == '(') - i32::from(character == ')');
         character == '.' && open == 0 && !in_name
     });
-    steps.filter(|step| !["where(", "ofType(", "first(", "last("].iter().any(|it| step.starts_with(it))).count()
+    let back = |step: &str| match step.split_once('(') {
+        Some(("where" | "ofType" | "first" | "last", _)) => Some(String::new()),
+        Some(("resolve", _)) => None,
+        Some(("referencedBy", relation)) => {
+            Some(format!("{}.resolve().", relation.split_once('.')?.1.split(')').next()?))
+        }
+        _ => Some("%parent.".into()),
+    };
+    Some(steps.map(back).collect::<Option<Vec<_>>>()?.into_iter().rev().collect())
 }

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use fieldloom_assist::before_after::Subject;
 use fieldloom_assist::edit::{self, Data, Path};
-use fieldloom_assist::outline::{Outline, Placement, TargetRow, source_rows, target_rows};
+use fieldloom_assist::outline::{Outline, Placement, TargetRow, source_in_scope, source_rows, target_rows};
 use fieldloom_assist::path;
-use fieldloom_assist::profile::Profile;
+use fieldloom_assist::profile::{Profile, SourceField};
 use fieldloom_engine::{Facts, Job, Library, Mapping};
 use fieldloom_formats::{Format, Input};
 
@@ -99,4 +99,12 @@ fn the_tree_leads_with_the_record_and_folds_what_is_seldom_mapped() {
     assert_eq!(folded, ["Charge › Charge code", "Message"]);
     let (top, _) = headings("{record: '2300'}", include_str!("../../../../public/examples/837p-to-claim/sample.edi"));
     assert_eq!((top[0].as_str(), top[top.len() - 1].as_str()), ("Claim", "Interchange"));
+}
+
+#[test]
+fn a_field_outside_an_each_is_reached_by_the_way_that_the_each_came() {
+    let path = |each: &str| source_in_scope(&SourceField::named("id"), &[each.into()], Format::Fhir);
+    assert_eq!(path("name.where(use='a.b')").unwrap(), "%parent.id");
+    assert_eq!(path("referencedBy(Coverage.beneficiary).class").unwrap(), "%parent.beneficiary.resolve().id");
+    assert_eq!(path("patient.resolve().name"), None);
 }

@@ -71,7 +71,8 @@ impl Names<'_> {
     fn fields_in_scope(&self, readable: &Readable) -> Vec<(String, Arc<SourceField>)> {
         let scope = &self.context.scope;
         let fields = readable.rows.iter().filter_map(|row| row.field.clone());
-        let mut fields: Vec<_> = fields.map(|field| (source_in_scope(&field, scope, readable.format), field)).collect();
+        let mut fields: Vec<_> =
+            fields.filter_map(|field| Some((source_in_scope(&field, scope, readable.format)?, field))).collect();
         let mut met = HashSet::new();
         fields.retain(|(path, _)| met.insert(path.clone()));
         let is_walked = |each: &String| scope.last().is_some_and(|own| own.ends_with(each));
