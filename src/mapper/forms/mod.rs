@@ -124,14 +124,8 @@ fn suggestions(state: State, scope: &[String]) -> Vec<AnyView> {
     };
     let (sources, targets, outline) = (state.sources.read_untracked(), state.targets.read_untracked(), state.now());
     let source = |row: &Arc<fieldloom_assist::outline::SourceRow>| {
-        Some((
-            source_in_scope(
-                row.field.as_ref().filter(|field| field.linked.is_none())?,
-                scope,
-                state.format.get_untracked(),
-            ),
-            row.title(),
-        ))
+        let field = row.field.as_ref().filter(|field| field.linked.is_none())?;
+        Some((source_in_scope(field, scope, state.format.get_untracked())?, row.title()))
     };
     let mapped = targets.all.iter().filter(|row| row.role == Role::Value && !row.rules.is_empty());
     let tables = outline.document.get("tables").map_or(&[][..], Data::entries).iter();
