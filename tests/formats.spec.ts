@@ -72,6 +72,21 @@ test("FHIR: an identifier by its system, a date, and codes", async ({ page }) =>
   await expect(await json(page)).toContainText(/MRN42.*1987-02-16.*female.*other/s);
 });
 
+test("FHIR: a list of coverages reads a field of their patient", async ({ page }) => {
+  const coverage = (subscriberId) => ({
+    resourceType: "Coverage",
+    subscriberId,
+    beneficiary: { reference: "Patient/p7" },
+  });
+  const resources = [{ resourceType: "Patient", id: "p7" }, coverage("S1"), coverage("S2")];
+  const bundle = { resourceType: "Bundle", entry: resources.map((resource) => ({ resource })) };
+  await start(page, file("bundle.json", JSON.stringify(bundle)), "member");
+  await map(page, "p7", "externalId");
+  await map(page, "S1", "coveragePolicies[0].subscriberId");
+  await map(page, "p7", "coveragePolicies[*].groupNumber");
+  await expect(await json(page)).toContainText(/S1.*p7.*S2.*p7/s);
+});
+
 const PEOPLE = {
   "people.json": JSON.stringify([{ id: "M-1", group: "G-9", plans: [{ code: "GOLD" }, { code: "SILVER" }] }]),
   "people.xml": ["M-1", "M-2"]

@@ -2,7 +2,7 @@ use fieldloom_assist::edit::{self, Change, Data};
 use fieldloom_assist::preview::{Cell, Preview, Sources, Trial};
 use fieldloom_assist::{history, path, start};
 use fieldloom_engine::{Facts, Job, Library, Mapping};
-use fieldloom_formats::{Format, Input};
+use fieldloom_formats::Input;
 
 const ROSTER: &str = "
 target: member
