@@ -21,7 +21,7 @@ async function json(page) {
 test("X12: a claim, its lines by their group, and the choice of row", async ({ page }) => {
   await start(page, file("claims.edi", CLAIMS), "claim");
   await expect(button(page, "What one row is")).toHaveText("Claim · 1 row");
-  await expect(page.locator(".source-row.heading").first()).toHaveAttribute("aria-expanded", "false");
+  await expect(page.locator(".source-row.heading").first()).toHaveText("Claim");
   await map(page, "C-100", "externalId");
   await map(page, "birth 19870216", "patient.dateOfBirth");
   await expect(liveValue(page, "patient.dateOfBirth")).toHaveText("1987-02-16");

@@ -101,7 +101,7 @@ test("rows are filtered and grouped, and a group fills a list", async ({ page })
   await box(form(page), "Check").selectOption("equals");
   await box(form(page), "Value").fill("T");
   await box(form(page), "Group by").fill("id");
-  await expect(tried(page)).toContainText("1 pass, 0 fail, 1 are skipped");
+  await expect(tried(page)).toContainText("1 passed, 0 failed, 1 skipped");
   await apply(page);
   await drag(page, page.getByRole("button", { name: "Rows of the group" }), target(page, "coveragePolicies[0]"));
   await map(page, "paid", "coveragePolicies[*].monthlyPremium");
