@@ -77,6 +77,7 @@ class Bridge {
   private readonly highlights: editor.IEditorDecorationsCollection;
   private readonly notes: editor.IEditorDecorationsCollection;
   private problems: Problem[] = [];
+  private shownNotes = "";
   private isReplacing = false;
 
   constructor(element: HTMLElement, text: string, send: (event: Event) => void, ask: Ask) {
@@ -91,6 +92,9 @@ class Bridge {
     this.view.onDidLayoutChange(sendVisibleLines);
     this.view.onDidChangeModelContent(({ changes }) => {
       this.problems = [];
+      // Within one line, Monaco moves the notes along with the text.
+      if (changes.some(({ range, text }) => Range.spansMultipleLines(range) || text.includes("\n")))
+        this.shownNotes = "";
       if (!this.isReplacing) send({ edited: changes });
     });
     this.view.onDidChangeCursorPosition(({ position }) => {
@@ -152,6 +156,8 @@ class Bridge {
   }
 
   setNotes(json: string): void {
+    if (json === this.shownNotes) return;
+    this.shownNotes = json;
     const model = this.view.getModel();
     const decoration = ({ line, text, isFailure }: Note): editor.IModelDeltaDecoration => ({
       range: Range.fromPositions({ lineNumber: line, column: model?.getLineMaxColumn(line) ?? 1 }),

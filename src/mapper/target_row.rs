@@ -34,6 +34,11 @@ pub fn view(state: State, key: String, folded: RwSignal<Vec<String>>) -> AnyView
             drag.is_moving && matches!(&drag.cargo, Cargo::Source(source) if dropping::takes(&row.read(), source))
         })
     });
+    let live = Memo::new(move |_| {
+        let row = row.read();
+        (row.role == Role::Value && !row.rules.is_empty()).then(|| state.editor.live_value(&row.field)).flatten()
+    });
+    let failed = Memo::new(move |_| state.editor.failure_count(&row.read().field));
     let point = move || state.pointed.set(Some(Pointed::Target(own.get_value())));
     view! {
         <div
@@ -55,8 +60,8 @@ pub fn view(state: State, key: String, folded: RwSignal<Vec<String>>) -> AnyView
                 {move || earlier_rules(state, &row.get())}
                 <div class="rule-line">{move || last_rule(state, &row.get())} {main_button(state, row)}</div>
             </div>
-            {move || value(state, &row.read())}
-            {move || failures(state, &row.read())}
+            {move || value(live.get())}
+            {move || failures(failed.get())}
         </div>
     }
     .into_any()
@@ -150,9 +155,7 @@ fn main_button(state: State, row: Memo<Arc<TargetRow>>) -> impl IntoView {
     }
 }
 
-fn value(state: State, row: &TargetRow) -> AnyView {
-    let value =
-        (row.role == Role::Value && !row.rules.is_empty()).then(|| state.editor.live_value(&row.field)).flatten();
+fn value(value: Option<Result<String, String>>) -> AnyView {
     let (class, text) = match value {
         Some(Err(failure)) => ("row-value clip fail", format!("✕ {}", failure.replace('`', ""))),
         value => ("row-value clip mono", value.and_then(Result::ok).unwrap_or_default()),
@@ -160,8 +163,8 @@ fn value(state: State, row: &TargetRow) -> AnyView {
     view! { <span class=class title=text.clone()>{text.clone()}</span> }.into_any()
 }
 
-fn failures(state: State, row: &TargetRow) -> Option<AnyView> {
-    let count = Some(state.editor.failure_count(&row.field)).filter(|count| *count > 0)?;
+fn failures(count: u64) -> Option<AnyView> {
+    let count = Some(count).filter(|count| *count > 0)?;
     let title = counted(count, "failure");
     Some(
         view! { <span class="badge bad" role="img" aria-label=title.clone() title=title>{number(count)}</span> }

@@ -29,6 +29,8 @@ const SELECTED_ID: &str = "selected-cell";
 struct Table {
     editor: Editor,
     focus: Focus,
+    /// The selected row. Every cell follows it, and should not have to follow each new result.
+    current: Memo<usize>,
     /// The lists that are open, each by its row's index and its field.
     opened: RwSignal<BTreeSet<(usize, String)>>,
     /// Where each column starts, and where the last ends.
@@ -39,7 +41,8 @@ struct Table {
 pub fn Grid() -> impl IntoView {
     let editor: Editor = expect_context();
     let edges = Memo::new(move |_| editor.results.with(edges).unwrap_or_default());
-    let table = Table { editor, focus: expect_context(), opened: RwSignal::default(), edges };
+    let current = Memo::new(move |_| editor.row_index());
+    let table = Table { editor, focus: expect_context(), current, opened: RwSignal::default(), edges };
     let scroller = NodeRef::<Div>::new();
     let viewport = Viewport::of(scroller);
     let drawn = Memo::new(move |_| {
@@ -48,8 +51,14 @@ pub fn Grid() -> impl IntoView {
         column_at(left.saturating_sub(SPARE_WIDTH)).saturating_sub(1)..column_at(left + width + SPARE_WIDTH)
     });
     let row_count = Memo::new(move |_| editor.results.with(|preview| preview.rows.len()).unwrap_or(0));
+    // New values alone leave the scrolling as it is; another record or column in the selected place does not.
+    let selected = Memo::new(move |_| {
+        let (row, field) = (current.get(), table.focus.field.get());
+        let number = editor.results.with(|preview| preview.rows.get(row).map(|row| row.number));
+        (row, field.as_deref().and_then(|field| table.column_of(field)), number, field)
+    });
     Effect::new(move || {
-        let (row, field) = (editor.row_index(), table.focus.field.get());
+        let (row, _, _, field) = selected.get();
         if let Some(scroller) = scroller.get() {
             untrack(|| table.bring_into_view(&scroller, row, field));
         }
@@ -124,7 +133,7 @@ impl Table {
             let is_pushed = self.opened.read().first().is_some_and(|(row, _)| *row < index);
             let is_above = !is_pushed && index + SPARE_ROWS < top / ROW_HEIGHT;
             let is_below = index > (top + height) / ROW_HEIGHT + SPARE_ROWS;
-            !(is_above || is_below) || self.editor.row_index() == index
+            !(is_above || is_below) || self.current.get() == index
         });
         move || {
             let drawn = if is_near.get() { drawn.get() } else { 0..0 };
@@ -163,7 +172,7 @@ view! { {cells}<td class="filler" aria-hidden="true" /> }.into_any()
 }
         };
         view! {
-            <tr class:current=move || self.editor.row_index() == index>
+            <tr class:current=move || self.current.get() == index>
                 <th scope="row" class="row-number" on:click=move |_| self.focus.pick_row(index)>{verdict(row)}</th>
                 <td class="filler" aria-hidden="true" />
                 {cells}
@@ -187,7 +196,7 @@ view! { {cells}<td class="filler" aria-hidden="true" /> }.into_any()
         let expanded = is_list.then(|| self.is_open(index, &field).to_string());
         let own = field.clone();
         let id = move || {
-            (self.editor.row_index() == index && self.focus.field.read().as_ref() == Some(&own)).then_some(SELECTED_ID)
+            (self.current.get() == index && self.focus.field.read().as_ref() == Some(&own)).then_some(SELECTED_ID)
         };
         let pick = move |_| {
             self.focus.pick(index, Some(field.clone()));
