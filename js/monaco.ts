@@ -159,19 +159,24 @@ class Bridge {
     if (json === this.shownNotes) return;
     this.shownNotes = json;
     const model = this.view.getModel();
-    const decoration = ({ line, text, isFailure }: Note): editor.IModelDeltaDecoration => ({
+    const atEnd = (line: number, content: string, inlineClassName?: string): editor.IModelDeltaDecoration => ({
       range: Range.fromPositions({ lineNumber: line, column: model?.getLineMaxColumn(line) ?? 1 }),
       options: {
         showIfCollapsed: true,
         after: {
-          content: text,
-          inlineClassName: isFailure ? "line-note fail" : "line-note",
+          content,
+          inlineClassName,
           inlineClassNameAffectsLetterSpacing: true,
           cursorStops: editor.InjectedTextCursorStops.None,
         },
       },
     });
-    this.notes.set(JSON.parse(json).map(decoration));
+    // The gap is text: with a margin, the cursor at the line's end would be drawn inside the note.
+    const parts = ({ line, text, isFailure }: Note) => [
+      atEnd(line, " "),
+      atEnd(line, text, isFailure ? "line-note fail" : "line-note"),
+    ];
+    this.notes.set(JSON.parse(json).flatMap(parts));
   }
 
   goTo(json: string): void {
