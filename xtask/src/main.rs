@@ -63,6 +63,9 @@ fn lint() -> Result<()> {
     let native = Shell::new();
     native.run("cargo", &["fmt", "--all", "--check"])?;
     native.run("cargo", &[&["clippy", "--workspace", "--exclude", "fieldloom-app"][..], &STRICT].concat())?;
+    native.run("cargo", &["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"])?;
+    let fuzz = ["clippy", "--manifest-path", "fuzz/Cargo.toml", "--target-dir", "target"];
+    native.run("cargo", &[&fuzz[..], &STRICT].concat())?;
     let web = tools::web()?;
     web.run("cargo", &[&["clippy"][..], &STRICT].concat())?;
     web.run("npx", &["biome", "ci"])?;
