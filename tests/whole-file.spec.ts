@@ -73,7 +73,7 @@ test("edits restart the check, and the open rows follow", async ({ page }) => {
   await cause(page, /address.state/).click();
   await cursorAfter(page, "- MA");
   await page.keyboard.press("Enter");
-  await page.keyboard.type("- TX", { delay: 200 });
+  await page.keyboard.type("- TX", { delay: 450 });
   await expect(pane(page, "Preview")).toContainText("11,959 pass 41 fail all 12,000 rows checked");
   await expect(rowNumbers(page).first()).toHaveText("300 fails");
 });

@@ -16,7 +16,9 @@ use crate::editor::Shown;
 use crate::ui::Toasts;
 
 /// After an edit, the check waits this many milliseconds for the next keystroke.
-const PAUSE: u32 = 150;
+const PAUSE: u32 = 400;
+/// A smaller sample is checked before the next keystroke can come.
+const PAUSED_FROM_BYTES: u64 = 1 << 20;
 
 /// The counts so far. They start as those of the first rows.
 #[derive(Clone, PartialEq)]
@@ -51,7 +53,7 @@ impl WholeCheck {
             let Some(start) = start.get() else { return };
             let opened = opened.write_value().take().filter(|(setup, _)| *setup == *start.setup);
             spawn_here(async move {
-                if last_sample == Some(start.setup.sample.id) {
+                if last_sample == Some(start.setup.sample.id) && start.setup.sample.size >= PAUSED_FROM_BYTES {
                     TimeoutFuture::new(PAUSE).await;
                 }
                 let mut ending = check(&start, opened.map(|(_, scan)| scan), show).await;
@@ -83,7 +85,7 @@ fn open_ahead(setup: Memo<Option<Setup>>) -> StoredValue<Option<(Setup, Opening)
     let opened = StoredValue::new_local(None);
     let sample = Memo::new(move |_| setup.read().as_ref().map(|setup| setup.sample.id));
     Effect::new(move || {
-        sample.track();
+        _ = sample.get();
         opened.set_value(setup.get_untracked().map(|setup| (setup.clone(), open(setup))));
     });
     opened
