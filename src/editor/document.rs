@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use fieldloom_assist::edit::{self, Change};
+use fieldloom_assist::edit::{self, Change, EditError};
 use fieldloom_assist::history::{self, History};
 use fieldloom_engine::TextEdit;
+use fieldloom_engine::yaml::Node;
 use leptos::prelude::*;
 
 use crate::ui::Toasts;
@@ -17,6 +18,8 @@ pub struct Document {
     history: RwSignal<History>,
     /// What the last step was made by and when, if it may still grow.
     gesture: StoredValue<Option<(String, f64)>>,
+    /// The last text that was parsed, so that an edit and the outline after it need one parse between them.
+    parsed: StoredValue<Option<(Arc<str>, Arc<Node>)>>,
     toasts: Toasts,
     pub text: Memo<Arc<str>>,
     /// False while another tab has the draft.
@@ -29,10 +32,19 @@ impl Document {
         Self {
             history,
             gesture: StoredValue::new(None),
+            parsed: StoredValue::new(None),
             toasts: expect_context(),
             text: Memo::new(move |_| history.read().text().clone()),
             is_editable: RwSignal::new(false),
         }
+    }
+
+    /// The tree of this text, unless its YAML is broken.
+    pub fn tree_of(self, text: &Arc<str>) -> Option<Arc<Node>> {
+        let known = self.parsed.get_value().filter(|(parsed, _)| parsed == text);
+        let tree = known.map(|(_, tree)| tree).or_else(|| edit::parse(text))?;
+        self.parsed.set_value(Some((text.clone(), tree.clone())));
+        Some(tree)
     }
 
     /// Makes the changes as one undo step, or tells the user why not.
@@ -42,8 +54,13 @@ impl Document {
 
     /// As [`Self::change`], but changes that follow each other closely under one gesture's name are undone together.
     pub fn change_during(self, gesture: Option<&str>, changes: &[Change]) -> bool {
-        match edit::apply(&self.text.get_untracked(), changes) {
-            Ok(edited) => self.set(gesture, &edited.text),
+        let text = self.text.get_untracked();
+        let tree = self.tree_of(&text).ok_or(EditError::BrokenYaml);
+        match tree.and_then(|tree| edit::apply_to_tree(&text, tree, changes)) {
+            Ok((edited, tree)) => {
+                self.parsed.set_value(Some((edited.text.as_str().into(), tree)));
+                self.set(gesture, &edited.text)
+            }
             Err(error) => {
                 self.toasts.error(error.to_string());
                 false

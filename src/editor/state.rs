@@ -55,7 +55,8 @@ impl Editor {
         let samples: RwSignal<Samples> = expect_context::<SampleShelf>().of(&name).into();
         let name = StoredValue::new(name);
         let document = Document::new(text);
-        let parsed = Memo::new_with_compare(move |_| Outline::of(&document.text.get()).map(Arc::new), |_, _| true);
+        let parse = move || document.tree_of(&document.text.get()).map(|tree| Arc::new(Outline::of_tree(&tree)));
+        let parsed = Memo::new_with_compare(move |_| parse(), |_, _| true);
         let outline = Memo::new(move |last: Option<&Option<_>>| parsed.get().or_else(|| last.cloned().flatten()));
         let notes = Memo::new(move |_| Notes { edited: 0, ..drafts.notes(&name.read_value()) });
         let setup = Memo::new(move |_| {

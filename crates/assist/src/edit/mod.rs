@@ -17,6 +17,7 @@ mod patch;
 mod render;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use data::{Data, Part, Path};
 use fieldloom_engine::yaml::{self, Node};
@@ -150,21 +151,26 @@ pub fn write(document: &Data) -> String {
 
 /// Makes all of the changes, each to the result of the one before, or none of them.
 pub fn apply(text: &str, changes: &[Change]) -> Result<Edited, EditError> {
-    let mut root = parse(text).ok_or(EditError::BrokenYaml)?;
-    let mut meaning = Data::from(&root);
+    apply_to_tree(text, parse(text).ok_or(EditError::BrokenYaml)?, changes).map(|(edited, _)| edited)
+}
+
+/// As [`apply`], for a caller that keeps the text's tree. Gives the new text's tree too.
+pub fn apply_to_tree(text: &str, mut root: Arc<Node>, changes: &[Change]) -> Result<(Edited, Arc<Node>), EditError> {
+    let mut meaning = Data::from(&*root);
     let mut edited = Edited { text: text.into(), edits: Vec::new() };
     for change in changes {
         change.apply_to(&mut meaning)?;
         let edits = text_edits(&edited.text, &root, change, &meaning).ok_or(EditError::Unsafe)?;
         edits.into_iter().rev().for_each(|edit| edited.add(edit));
-        root = parse(&edited.text).filter(|root| Data::from(root) == meaning).ok_or(EditError::Unsafe)?;
+        root = parse(&edited.text).filter(|root| Data::from(&**root) == meaning).ok_or(EditError::Unsafe)?;
     }
-    Ok(edited)
+    Ok((edited, root))
 }
 
-fn parse(text: &str) -> Option<Node> {
+/// `None` while the YAML is broken.
+pub fn parse(text: &str) -> Option<Arc<Node>> {
     let (root, problems) = yaml::parse(text);
-    root.filter(|_| problems.is_empty())
+    root.filter(|_| problems.is_empty()).map(Arc::new)
 }
 
 fn text_edits(text: &str, root: &Node, change: &Change, meaning: &Data) -> Option<Vec<TextEdit>> {

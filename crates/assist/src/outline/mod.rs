@@ -9,11 +9,11 @@ pub use actions::{Placement, new_check};
 pub use chips::{Call, check_label, condition_label, source_label, sources_in};
 use fieldloom_engine::Span;
 use fieldloom_engine::entity::Entity;
-use fieldloom_engine::yaml::{self, Node};
+use fieldloom_engine::yaml::Node;
 pub use sources::{SourceRow, each_in_scope, source_in_scope, source_of, source_rows};
 pub use targets::{Placed, Role, TargetRow, target_rows};
 
-use crate::edit::{Data, Path};
+use crate::edit::{self, Data, Path};
 use crate::path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,13 +43,15 @@ impl Default for Outline {
 impl Outline {
     /// `None` while the YAML is broken.
     pub fn of(text: &str) -> Option<Self> {
-        let (root, problems) = yaml::parse(text);
-        let root = root.filter(|_| problems.is_empty())?;
+        edit::parse(text).as_deref().map(Self::of_tree)
+    }
+
+    pub fn of_tree(root: &Node) -> Self {
         let mut rules = Vec::new();
-        collect(&root, path!["mappings"], "target", "", &mut rules);
-        collect(&root, path!["validations"], "field", "", &mut rules);
+        collect(root, path!["mappings"], "target", "", &mut rules);
+        collect(root, path!["validations"], "field", "", &mut rules);
         let schema = root.get("target").filter(|target| target.entries().is_some());
-        Some(Self { document: Data::from(&root), rules, schema: schema.map(|schema| Entity::from_schema(schema).0) })
+        Self { document: Data::from(root), rules, schema: schema.map(|schema| Entity::from_schema(schema).0) }
     }
 
     /// The innermost rule or validation at this byte of the text.
