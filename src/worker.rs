@@ -1,6 +1,6 @@
 //! The worker: takes `[name, request, files]` and posts `[answer, bytes]`. Its first message, `null`, says it is ready.
 
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use requests::Files;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
@@ -25,13 +25,14 @@ fn main() -> Result<(), JsValue> {
 }
 
 async fn answer(message: Array) -> Result<(), JsValue> {
-    let text = |index| message.get(index).as_string().unwrap_or_default();
+    let name = message.get(0).as_string().unwrap_or_default();
+    let request = message.get(1).unchecked_into::<Uint8Array>().to_vec();
     let files = Files::new(message.get(2).unchecked_into());
-    let answer = requests::answer(&text(0), &text(1), &files).await;
+    let answer = requests::answer(&name, &request, &files).await;
     let answer = answer.map_err(|_| JsError::new("the request was not understood"))?;
     let bytes = files.into_attached();
     let moved: Array = bytes.iter().map(|bytes| bytes.buffer()).collect();
-    scope().post_message_with_transfer(&Array::of2(&answer.into(), &bytes.into()), &moved)
+    scope().post_message_with_transfer(&Array::of2(&Uint8Array::from(&answer[..]), &bytes.into()), &moved)
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

@@ -60,7 +60,7 @@ impl Remote {
     }
 
     pub fn send<R: Request>(&self, request: &R) -> Reply<R> {
-        Reply(self.0.borrow_mut().send(R::NAME, serde_json::to_string(request).ok()), std::marker::PhantomData)
+        Reply(self.0.borrow_mut().send(R::NAME, postcard::to_allocvec(request).ok()), std::marker::PhantomData)
     }
 
     pub fn unanswered(&self) -> usize {
@@ -80,17 +80,17 @@ impl<R: Request> Reply<R> {
     /// With any bytes that the worker attached.
     pub async fn wait(self) -> Result<(R::Answer, Option<Uint8Array>), WorkerStopped> {
         let message = self.0.await.map_err(|_| WorkerStopped)?;
-        let answer = serde_json::from_str(&message.get(0).as_string().unwrap_or_default());
+        let answer = postcard::from_bytes(&message.get(0).unchecked_into::<Uint8Array>().to_vec());
         Ok((answer.map_err(|_| WorkerStopped)?, message.get(1).dyn_into().ok()))
     }
 }
 
 impl Line {
-    fn send(&mut self, name: &str, body: Option<String>) -> oneshot::Receiver<Array> {
+    fn send(&mut self, name: &str, body: Option<Vec<u8>>) -> oneshot::Receiver<Array> {
         let (reply, answer) = oneshot::channel();
         if let Some(body) = body.filter(|_| self.worker.is_some()) {
             self.replies.push_back(reply);
-            self.unsent.push(FILES.with(|files| Array::of3(&name.into(), &body.into(), files)));
+            self.unsent.push(FILES.with(|files| Array::of3(&name.into(), &Uint8Array::from(&body[..]), files)));
             self.flush();
         }
         answer

@@ -32,10 +32,10 @@ pub trait Named {
     const NAME: &'static str;
 }
 
-async fn answer_as<R: Request>(request: &str, files: &Files) -> serde_json::Result<String> {
-    let request: R = serde_json::from_str(request)?;
+async fn answer_as<R: Request>(request: &[u8], files: &Files) -> postcard::Result<Vec<u8>> {
+    let request: R = postcard::from_bytes(request)?;
     request.prepare(files).await;
-    serde_json::to_string(&request.answer(files))
+    postcard::to_allocvec(&request.answer(files))
 }
 
 macro_rules! requests {
@@ -47,11 +47,12 @@ macro_rules! requests {
             }
         )*
 
-        /// Answers a request, both as JSON.
-        pub async fn answer(name: &str, request: &str, files: &Files) -> serde_json::Result<String> {
+        /// Answers a request, both in postcard's encoding. That is far quicker to read than JSON and takes less
+        /// code, but suits no type with `flatten`, `untagged` or skipped fields.
+        pub async fn answer(name: &str, request: &[u8], files: &Files) -> postcard::Result<Vec<u8>> {
             match name {
                 $($request::NAME => answer_as::<$request>(request, files).await,)*
-                _ => Err(serde::de::Error::custom("the page and its worker are from different releases")),
+                _ => Err(postcard::Error::DeserializeBadEnum),
             }
         }
     };

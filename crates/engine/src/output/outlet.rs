@@ -81,9 +81,7 @@ impl<'m, Rows: Write, Rejects: Write> Outlet<'m, Rows, Rejects> {
         if let (Some(out), Some(rejects)) = (&mut self.rejects, &mut batch.rejects) {
             let mut lines = Vec::new();
             for reject in rejects.drain(..) {
-                let reject = Reject { row: reject.row + offset.rows, line: reject.line + offset.lines, ..reject };
-                serde_json::to_writer(&mut lines, &reject).map_err(|error| WriteError::Rejects(error.into()))?;
-                lines.push(b'\n');
+                reject.write_line(offset, &mut lines).map_err(|error| WriteError::Rejects(error.into()))?;
             }
             out.write_all(&lines).map_err(WriteError::Rejects)?;
         }
