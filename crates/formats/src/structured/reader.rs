@@ -60,12 +60,11 @@ impl Stream {
     /// A top-level value or a broken line, which fails alone as it did in its file.
     pub fn of_rejected_line(
         format: Format,
+        is_xml: bool,
         raw: &str,
         settings: &Settings,
         selectors: &[Selector],
     ) -> Result<Self, ReadError> {
-        let is_xml =
-            format == Format::Xml || format == Format::Fhir && raw.starts_with('<') && raw.contains(fhir::NAMESPACE);
         let syntax = if is_xml { Syntax::Xml } else { Syntax::Json };
         let start = detect::Start { syntax, encoding: UTF_8, is_lines: !is_xml, line_end: b'\n' };
         // A line that was too long to keep has no text, and must still be a record.

@@ -12,6 +12,9 @@ use super::view::View;
 use crate::format::Opened;
 use crate::{Format, Layout, Notice, Position, ReadError, Reader, Record, RecordFault, Selector, Settings};
 
+/// The context of a whole XML document. In FHIR, its text alone could be a broken line of NDJSON.
+pub(super) const TOP_ELEMENT: &str = "XML";
+
 /// The context of a record that is not a top-level value.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Context {
@@ -24,8 +27,9 @@ pub(super) struct Context {
 }
 
 pub(super) fn open(format: Format, context: &str, raw: &str, settings: &Settings, selectors: &[Selector]) -> Opened {
-    if context.is_empty() {
-        return Ok(Box::new(Stream::of_rejected_line(format, raw, settings, selectors)?));
+    if context.is_empty() || context == TOP_ELEMENT {
+        let is_xml = format == Format::Xml || context == TOP_ELEMENT;
+        return Ok(Box::new(Stream::of_rejected_line(format, is_xml, raw, settings, selectors)?));
     }
     let context: Context = serde_json::from_str(context)
         .map_err(|_| ReadError::new(format!("this reject does not come from a {} file", format.name())))?;

@@ -226,7 +226,9 @@ impl Origin for View {
     }
 
     fn context(&self) -> Cow<'_, str> {
-        let Some(record) = self.record.filter(|record| *record != TOP) else { return "".into() };
+        let Some(record) = self.record.filter(|record| *record != TOP) else {
+            return if self.document.syntax == Syntax::Xml { super::replay::TOP_ELEMENT } else { "" }.into();
+        };
         let (before, after) = excerpt::around(&self.document, record, self.touched(record, |_| true));
         let paths = self.selections().filter_map(Selection::outward_part).map(Into::into).collect();
         serde_json::to_string(&Context { before, after, paths }).unwrap_or_default().into()

@@ -71,10 +71,10 @@ fn without_interchange(text: &[u8]) -> Option<Delimiters> {
     let is_set = text.starts_with(b"ST");
     let field = characters.after_id(if is_set { b"ST" } else { b"GS" })?;
     let kind = characters.element(field);
+    let is_group_code = kind.len() == 2 && kind.iter().all(u8::is_ascii_uppercase);
     if is_set {
         (kind.len() == 3 && kind.iter().all(u8::is_ascii_digit)).then_some(())?;
     } else {
-        (kind.len() == 2 && kind.iter().all(u8::is_ascii_uppercase)).then_some(())?;
         (2..=7).for_each(|_| drop(characters.element(field)));
     }
     while let Some(next) = Delimiter::first_of(characters.0)
@@ -82,7 +82,9 @@ fn without_interchange(text: &[u8]) -> Option<Delimiters> {
     {
         characters.0 = &characters.0[next.len()..];
     }
-    let terminator = characters.terminator(field)?;
+    let next_segment = characters.0.iter().position(u8::is_ascii_alphanumeric).map(|at| &characters.0[at..]);
+    let set_follows = next_segment.is_some_and(|text| Characters(text).after_id(b"ST") == Some(field));
+    let terminator = characters.terminator(field).filter(|_| is_set || is_group_code || set_follows)?;
     Some(Delimiters { field, component: Delimiter::byte(b':'), terminator, ..Delimiters::NONE })
 }
 

@@ -137,6 +137,13 @@ fn a_row_that_has_lost_its_parent_fails_and_is_not_dropped() {
 }
 
 #[test]
+fn a_group_with_no_interchange_is_known_by_the_set_after_it() {
+    let text = "GS*be*A*B*20250101*1200*1*X*X220~\nST*834*1~INS*A~SE*3*1~GE*1*1~";
+    let settings = Settings { format: Some(Format::X12), ..Settings::default() };
+    assert_eq!(drain(&mut *reader(text, &settings, &["GS-1"]), &["GS-1"]), ["be"]);
+}
+
+#[test]
 fn trailers_that_disagree_are_named() {
     assert_eq!(notices(CLAIMS), [""; 0]);
     let text = interchange("834", "X220", "INS*A").replace("SE*3*01", "SE*9*02").replace("GE*1", "GE*2");

@@ -75,3 +75,9 @@ fn a_reject_holds_what_its_paths_reached_and_fails_paths_that_need_more() {
     assert_eq!(replayed(FAMILY, "beneficiary.resolve().id"), "7");
     assert_eq!(replayed("id", FAMILY), "!context");
 }
+
+#[test]
+fn xml_that_lacks_the_namespace_is_replayed_as_xml() {
+    let settings = Settings { format: Some(Format::Fhir), ..Settings::default() };
+    assert_eq!(rows(r#"<Patient><id value="7"/></Patient>"#, &settings, &["id"]), ["7"]);
+}
