@@ -82,10 +82,27 @@ fn without_interchange(text: &[u8]) -> Option<Delimiters> {
     {
         characters.0 = &characters.0[next.len()..];
     }
+    characters.0 = end_of_segment(characters.0, field).unwrap_or(characters.0);
     let next_segment = characters.0.iter().position(u8::is_ascii_alphanumeric).map(|at| &characters.0[at..]);
     let set_follows = next_segment.is_some_and(|text| Characters(text).after_id(b"ST") == Some(field));
     let terminator = characters.terminator(field).filter(|_| is_set || is_group_code || set_follows)?;
     Some(Delimiters { field, component: Delimiter::byte(b':'), terminator, ..Delimiters::NONE })
+}
+
+/// The text from the first mark on this line that a segment follows, so that a stray mark in a value is passed.
+fn end_of_segment(mut text: &[u8], field: Delimiter) -> Option<&[u8]> {
+    loop {
+        let mark = Delimiter::first_of(text)?;
+        let after = &text[mark.len()..];
+        if mark != field && mark.is_plausible() {
+            let id = Characters(after.trim_ascii_start()).element(field);
+            let is_id = |byte: &u8| byte.is_ascii_uppercase() || byte.is_ascii_digit();
+            if matches!(id[..], [b'A'..=b'Z', _] | [b'A'..=b'Z', _, _]) && id.iter().all(is_id) {
+                return Some(text);
+            }
+        }
+        text = Some(after).filter(|_| !mark.is_line_break())?;
+    }
 }
 
 /// The first header that starts before `limit`. Only an ISA is distinctive enough to be in the middle of a line.

@@ -144,6 +144,14 @@ fn a_group_with_no_interchange_is_known_by_the_set_after_it() {
 }
 
 #[test]
+fn a_stray_mark_in_a_bare_st_is_not_taken_for_the_terminator() {
+    for end in ["~", "~\n", "\n"] {
+        let text = ["ST*834*1*X220_é b", "INS*A", "SE*3*1", ""].join(end);
+        assert_eq!(rows(text, "", &["INS-1"]), ["A"]);
+    }
+}
+
+#[test]
 fn trailers_that_disagree_are_named() {
     assert_eq!(notices(CLAIMS), [""; 0]);
     let text = interchange("834", "X220", "INS*A").replace("SE*3*01", "SE*9*02").replace("GE*1", "GE*2");
