@@ -75,7 +75,10 @@ fn without_interchange(text: &[u8]) -> Option<Delimiters> {
     if is_set {
         (kind.len() == 3 && kind.iter().all(u8::is_ascii_digit)).then_some(())?;
     } else {
-        (2..=7).for_each(|_| drop(characters.element(field)));
+        match end_before_set(text, field) {
+            Some(end) => characters.0 = end,
+            None => (2..=7).for_each(|_| drop(characters.element(field))),
+        }
     }
     while let Some(next) = Delimiter::first_of(characters.0)
         && (next == field || next.lead().is_ascii_alphanumeric() || matches!(next.lead(), b'-' | b'.' | b' '))
@@ -87,6 +90,21 @@ fn without_interchange(text: &[u8]) -> Option<Delimiters> {
     let set_follows = next_segment.is_some_and(|text| Characters(text).after_id(b"ST") == Some(field));
     let terminator = characters.terminator(field).filter(|_| is_set || is_group_code || set_follows)?;
     Some(Delimiters { field, component: Delimiter::byte(b':'), terminator, ..Delimiters::NONE })
+}
+
+/// The text from the terminator of a GS that a set follows, however many elements the GS has.
+fn end_before_set(text: &[u8], field: Delimiter) -> Option<&[u8]> {
+    let text = &text[..text.len().min(MAX_HEADER_BYTES)];
+    let starts_set = |at: &usize| {
+        let mut characters = Characters(&text[*at..]);
+        let is_set = text[*at] == b'S' && characters.after_id(b"ST") == Some(field);
+        is_set && matches!(characters.element(field)[..], [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'])
+    };
+    let before = &text[..(1..text.len()).find(starts_set)?];
+    let end = before.trim_ascii_end().len().checked_sub(1)?;
+    let mark = Delimiter::byte(before[end]);
+    let is_first_mark = !before[..end].contains(&mark.lead()) && !before[..end].iter().copied().any(is_line_break);
+    (mark.lead().is_ascii_punctuation() && is_first_mark).then(|| &text[end..])
 }
 
 /// The text from the first mark on this line that a segment follows, so that a stray mark in a value is passed.

@@ -141,6 +141,8 @@ fn a_group_with_no_interchange_is_known_by_the_set_after_it() {
     let text = "GS*be*A*B*20250101*1200*1*X*X220~\nST*834*1~INS*A~SE*3*1~GE*1*1~";
     let settings = Settings { format: Some(Format::X12), ..Settings::default() };
     assert_eq!(drain(&mut *reader(text, &settings, &["GS-1"]), &["GS-1"]), ["be"]);
+    let short = text.replace("*20250101*1200*1*X*X220", "");
+    assert_eq!(drain(&mut *reader(short, &settings, &["GS-1"]), &["GS-1"]), ["be"]);
 }
 
 #[test]
